@@ -30,7 +30,7 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --group dev --editable '.[teacher]'
+	$(BIN)/pip install --quiet --group dev --editable '.[server,teacher]'
 	touch $@ .venv/app-installed
 
 node_modules: package-lock.json
