@@ -16,15 +16,18 @@ MOST_LABELS = 200
 NAME_CHARACTERS = 200
 NOTE_CHARACTERS = 5_000
 
+# Ranges, since the patterns go into the OpenAPI spec, and not every reader of it knows \p{Cc}.
+_NO_CONTROLS = r"^[^\x00-\x1f\x7f-\x9f]*$"
+_NO_CONTROLS_BUT_TAB_AND_NEWLINE = r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f]*$"
+
 OptionalName = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, max_length=NAME_CHARACTERS, pattern=r"^\P{Cc}*$"),
+    str, StringConstraints(strip_whitespace=True, max_length=NAME_CHARACTERS, pattern=_NO_CONTROLS)
 ]
 Name = Annotated[OptionalName, StringConstraints(min_length=1)]
 NoteText = Annotated[
     str,
     StringConstraints(
-        strip_whitespace=True, max_length=NOTE_CHARACTERS, pattern=r"^[\P{Cc}\n\t]*$"
+        strip_whitespace=True, max_length=NOTE_CHARACTERS, pattern=_NO_CONTROLS_BUT_TAB_AND_NEWLINE
     ),
 ]
 
