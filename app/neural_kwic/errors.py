@@ -33,5 +33,25 @@ class NotReadyError(UserError):
     """The answer needs work that has not finished; asking again later will do."""
 
 
+class SignInError(UserError):
+    """The request needs an account, and names none."""
+
+
+class ForbiddenError(UserError):
+    """Only the server's operator may do this."""
+
+
+class TooManyError(UserError):
+    """Past a limit that time will lift."""
+
+
 class ConflictError(UserError):
     """The change would overwrite one that its author has not seen."""
+
+
+class DiskFullError(UserError):
+    """Nothing was stored, and nothing was lost."""
+
+
+class UnavailableError(UserError):
+    """The database cannot be reached just now."""

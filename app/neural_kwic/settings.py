@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
+import psutil
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -12,9 +13,16 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NEURAL_KWIC_", env_ignore_empty=True)
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("neural-kwic", appauthor=False))
+    database_url: SecretStr | None = None
+    scheduler: str | None = Field(default=None, pattern=r"^(tcp|tls)://[^/\s]+:[0-9]{1,5}$")
     dictionary: Path | None = None
     # Each worker holds its own copy of the libraries, about 200 MB.
     workers: int = Field(default=min(4, max(2, os.cpu_count() or 2)), ge=1)
+    user: str | None = None
+    public_url: HttpUrl | None = None
+    quota_mb: int = Field(default=5_000, ge=1)
+    jobs_per_user: int = Field(default=2, ge=1)
+    cache_mb: int = Field(default_factory=lambda: psutil.virtual_memory().total // 4 // 2**20, ge=0)
     wlsp_url: str = (
         "https://raw.githubusercontent.com/masayu-a/WLSP2UniDic/HEAD/BunruiNo_LemmaID.txt"
     )

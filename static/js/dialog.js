@@ -20,6 +20,9 @@ export function openDialog(title, content, { wide = false, onclose } = {}) {
   return dialog;
 }
 
+export const confirmDeletion = (warning, remove) =>
+  openForm(t("Delete", "削除"), h("p", {}, warning), t("Delete", "削除する"), remove);
+
 /** Closes when `submit` succeeds. When it fails, shows why and keeps what was typed. */
 export function openForm(title, fields, action, submit, options) {
   const error = h("p.error", { role: "alert", hidden: true });
@@ -28,12 +31,22 @@ export function openForm(title, fields, action, submit, options) {
   const dialog = openDialog(title, form, options);
   // A click beside a form must not throw its contents away.
   dialog.closedBy = "closerequest";
+  handleForm(form, async () => {
+    await submit();
+    dialog.close();
+  });
+  return dialog;
+}
+
+/** Hands `submit` the form's fields, once at a time, and shows its failure in the form's alert. */
+export function handleForm(form, submit) {
+  const error = [...form.querySelectorAll(".error")].at(-1);
+  const button = [...form.querySelectorAll("button")].at(-1);
   form.onsubmit = async (event) => {
     event.preventDefault();
-    button.disabled = true;
+    button.disabled = error.hidden = true;
     try {
-      await submit();
-      dialog.close();
+      await submit(form.elements);
     } catch (failure) {
       error.textContent = failure.message;
       error.hidden = false;
@@ -41,5 +54,4 @@ export function openForm(title, fields, action, submit, options) {
       button.disabled = false;
     }
   };
-  return dialog;
 }

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from neural_kwic.cli import analyze, change, corpus, model, senses, serve
+from neural_kwic.cli import analyze, change, corpus, model, senses, serve, users
 from neural_kwic.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
+app.add_typer(users.app, name="users")
 app.command()(analyze.analyze)
 app.add_typer(corpus.app, name="corpus")
 app.command()(corpus.query)

@@ -1,4 +1,4 @@
-"""`neural-kwic model`: train, evaluate and list."""
+"""`neural-kwic model`: train, evaluate, fetch and list."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -131,6 +131,17 @@ def evaluate(
         pl.concat(tables, how="diagonal").write_csv(out, include_bom=True, float_precision=4)
     if words and plot:
         words.draw_pairs(encoders, plot)
+
+
+@app.command()
+def fetch(
+    name: Annotated[str, Argument(help="The model whose teacher to get.")] = "default",
+) -> None:
+    """Download a teacher. A server with accounts never does so for a request."""
+    from neural_kwic.services.models import fetch_teacher
+    from neural_kwic.settings import Settings
+
+    typer.echo(f"{fetch_teacher(name, Settings())} is ready.", err=True)
 
 
 @app.command("list")

@@ -1,6 +1,7 @@
 """`neural-kwic serve`."""
 
 import ipaddress
+import os
 import socket
 import threading
 import webbrowser
@@ -12,43 +13,52 @@ from neural_kwic.errors import UserError
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="Any but a loopback address needs accounts.")
+    ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     browser: Annotated[bool, typer.Option(help="Open the page in the browser.")] = True,
 ) -> None:
-    """Start the app on this machine."""
-    listener = _listen(host, port)
-
+    """Start the app."""
     import uvicorn
 
+    from neural_kwic.services.accounts.roster import has_accounts
     from neural_kwic.services.workspace import Workspace
     from neural_kwic.settings import Settings
     from neural_kwic.web.app import create_app
 
-    workspace = Workspace(Settings())
+    workspace = Workspace(Settings(user=None))
+    public_url = workspace.settings.public_url
+    is_public = bool(public_url) or not _is_loopback(host)
+    if has_accounts(workspace):
+        # Behind the check on each request, and inherited by the workers.
+        os.environ["HF_HUB_OFFLINE"] = "1"
+    elif is_public:
+        raise UserError(
+            f"Serving at {public_url or host} needs accounts. Make one with `neural-kwic users add NAME`.",
+            f"{public_url or host} で公開するにはアカウントが必要です。`neural-kwic users add 名前` で作ってください。",
+        )
+    listener = _listen(host, port)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    where = f"{url}, for {public_url}" if public_url else url
     typer.echo(
-        f"Neural KWIC is at {url} (Ctrl+C stops it). Data folder: {workspace.root}", err=True
+        f"Neural KWIC is at {where} (Ctrl+C stops it). Data folder: {workspace.root}", err=True
     )
-    if browser:
+    if browser and not is_public:
         # The socket already listens, so the browser's request waits for the server.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     # No access log: URLs hold licensed text and share tokens.
     config = uvicorn.Config(
-        create_app(workspace),
+        create_app(workspace, is_public),
         log_level="warning",
-        proxy_headers=False,
+        # Longer than a proxy or a browser pauses between requests, lest one meet a closing socket.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
     uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    if not _is_loopback(host):
-        raise UserError(
-            f"The server has no login, so it listens only on this machine, not on {host}. Use --host 127.0.0.1.",
-            f"このサーバーにはログインがないため、{host} では待ち受けません。--host 127.0.0.1 を使ってください。",
-        )
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)

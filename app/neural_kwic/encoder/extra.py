@@ -1,6 +1,7 @@
 """The `teacher` extra: torch and transformers, which serving does without."""
 
 from importlib.util import find_spec
+from pathlib import Path
 
 from neural_kwic.errors import UserError
 
@@ -14,3 +15,14 @@ def require_teacher() -> None:
             f"This needs the teacher extra. In Neural KWIC's folder run: {_INSTALL}",
             f"この機能には追加パッケージ teacher が必要です。Neural KWIC のフォルダで次を実行してください: {_INSTALL}",
         )
+
+
+def is_downloaded(teacher: str) -> bool:
+    """Whether it is a folder, or in Hugging Face's cache. Its weights are fetched last."""
+    from huggingface_hub import try_to_load_from_cache
+
+    return Path(teacher).is_dir() or any(
+        isinstance(try_to_load_from_cache(teacher, file + index), str)
+        for file in ("model.safetensors", "pytorch_model.bin")
+        for index in ("", ".index.json")
+    )

@@ -41,6 +41,7 @@ class Job:
 
     claim: Claim
     workers: Workers
+    owner_id: str
 
     def run(self, task: Callable[..., _Result], /, *arguments: Any) -> _Result:
         return self.workers.submit(task, *arguments).result()
@@ -106,7 +107,7 @@ class Coordinator:
         try:
             if job.attempts > MAX_ATTEMPTS:
                 raise _KEEPS_DYING
-            self._recipes[job.kind](Job(claim, self._workers), **job.arguments)
+            self._recipes[job.kind](Job(claim, self._workers, job.owner_id), **job.arguments)
             claim.end("ready")
         except CancelledError:
             pass

@@ -1,19 +1,20 @@
 """The jobs table: asking for work, claiming it, and recording how it goes."""
 
+import copy
 import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from neural_kwic.errors import UserError
 from neural_kwic.store.database import Database
-from neural_kwic.store.tables import JobRow, new_id, now
+from neural_kwic.store.tables import NOBODY, JobRow, new_id
 from neural_kwic.work import Progress
 
 Status = Literal["queued", "running", "ready", "failed"]
@@ -60,10 +61,20 @@ class Claim:
 
 
 class JobQueue:
-    def __init__(self, database: Database) -> None:
+    """Adds jobs for one owner, and hands out everyone's."""
+
+    def __init__(self, database: Database, most_running: int = 2) -> None:
         self.database = database
+        self.most_running = most_running
+        """For each account."""
+        self.owner_id = NOBODY
         self.changed = threading.Event()
         """Saves the coordinator from waiting for its next poll."""
+
+    def of(self, owner_id: str) -> Self:
+        queue = copy.copy(self)
+        queue.owner_id = owner_id
+        return queue
 
     def submit(
         self, job_id: str, kind: str, concordance_id: str | None = None, **arguments: Any
@@ -76,15 +87,15 @@ class JobQueue:
             self.retry(job_id)
         self.changed.set()
 
-    @staticmethod
     def add(
-        session: Session, job_id: str, kind: str, concordance_id: str | None, **arguments: Any
+        self, session: Session, job_id: str, kind: str, concordance_id: str | None, **arguments: Any
     ) -> None:
         """Queue a job in the transaction that stores its subject. Set `changed` after it."""
         session.flush()
         session.add(
             JobRow(
                 id=job_id,
+                owner_id=self.owner_id,
                 kind=kind,
                 concordance_id=concordance_id,
                 arguments=arguments,
@@ -104,6 +115,11 @@ class JobQueue:
     def find(self, job_id: str) -> JobRow | None:
         return self.database.find(JobRow, job_id)
 
+    def unfinished(self) -> int:
+        active = (JobRow.owner_id == self.owner_id) & JobRow.status.in_(_ACTIVE)
+        with self.database.transaction() as session:
+            return session.execute(select(func.count()).where(active)).scalar_one()
+
     def wait(self, job_id: str, seconds: float) -> JobRow | None:
         """The job once it has ended, or as it stands when the time is up."""
         deadline = time.monotonic() + seconds
@@ -112,24 +128,30 @@ class JobQueue:
         return job
 
     def claim(self) -> tuple[JobRow, Claim] | None:
-        """Take the oldest job that waits, or whose coordinator has died."""
+        """Take a job that waits, or whose coordinator has died: the oldest of the least busy owner."""
+        now = self.database.now()
         free = (JobRow.status == "queued") | (
-            (JobRow.status == "running") & (JobRow.lease_until < now())
+            (JobRow.status == "running") & (JobRow.lease_until < now)
         )
-        oldest = select(JobRow.id).where(free).order_by(JobRow.created_at).limit(1)
+        other = aliased(JobRow)
+        running = (other.status == "running") & (other.lease_until >= now)
+        busy = select(func.count()).where(running, other.owner_id == JobRow.owner_id)
+        has_turn = (JobRow.owner_id == NOBODY) | (busy.scalar_subquery() < self.most_running)
+        waiting = select(JobRow.id).where(free, has_turn)
+        oldest = waiting.order_by(busy.scalar_subquery(), JobRow.created_at).limit(1)
         token = new_id()
         job = _update(
             self.database,
             free & (JobRow.id == oldest.scalar_subquery()),
             status="running",
             claim=token,
-            lease_until=now() + LEASE,
+            lease_until=now + LEASE,
             attempts=JobRow.attempts + 1,
         )
         return (job, Claim(self.database, job.id, token)) if job else None
 
     def renew(self, tokens: Collection[str]) -> None:
-        _update(self.database, JobRow.claim.in_(tokens), lease_until=now() + LEASE)
+        _update(self.database, JobRow.claim.in_(tokens), lease_until=self.database.now() + LEASE)
 
     def release(self, tokens: Collection[str]) -> None:
         """Hand jobs back at shutdown, which does not count as an attempt."""

@@ -1,18 +1,18 @@
 """Adding, listing, renaming and deleting concordances."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select
 
 from neural_kwic.concordance.read import Layout, Note, read_concordance
 from neural_kwic.concordance.table import Concordance
 from neural_kwic.errors import NotFoundError
 from neural_kwic.jobs.queue import Status
 from neural_kwic.resources import resource_folder
+from neural_kwic.services.accounts.quotas import bytes_in, require_room
 from neural_kwic.services.jobs import describe_job
 from neural_kwic.services.labels.carrying import take_labels
 from neural_kwic.services.labels.log import change_row
@@ -20,11 +20,11 @@ from neural_kwic.services.map_jobs import view_job_id
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.schema import Message, Moment, Schema
 from neural_kwic.services.view_info import list_views
-from neural_kwic.services.views import add_view, keep_model, plan_view
+from neural_kwic.services.views import BYTES_PER_LINE, add_view, keep_model, plan_view
 from neural_kwic.services.workspace import Workspace
-from neural_kwic.store.files import save_windows
-from neural_kwic.store.tables import ConcordanceRow, new_id
-from neural_kwic.text.windows import BOUNDARY, Windows
+from neural_kwic.store.files import ConcordanceFolder
+from neural_kwic.store.tables import ConcordanceRow, ViewRow, new_id
+from neural_kwic.text.windows import BOUNDARY
 
 # Chunagon numbers its downloads, which tells nothing of what was searched for.
 _CHUNAGON_NAME = re.compile(r"kwic-[0-9]{1,20}")
@@ -77,14 +77,19 @@ def add_concordance(
     source: dict[str, Any],
     options: MapOptions,
     notes: Sequence[Note] = (),
-    windows: Windows | None = None,
+    add_files: Callable[[ConcordanceFolder, ViewRow], None] | None = None,
+    fingerprint: str | None = None,
 ) -> ConcordanceInfo:
-    """Store the lines and start their first view. With no name, it takes its commonest key's."""
-    fingerprint = keep_model(workspace, options)
+    """Store the lines and start their first view. With no name, it takes its commonest key's.
+
+    `add_files` writes what the caller has at hand, before anyone can see the concordance.
+    """
+    fingerprint = fingerprint or keep_model(workspace, options)
     carried = take_labels(concordance)
     concordance, notes = carried.concordance, [*notes, *carried.notes]
     row = ConcordanceRow(
         id=new_id(),
+        owner_id=workspace.owner_id,
         name=name or _commonest_key(concordance),
         lines=len(concordance),
         source=source,
@@ -93,10 +98,11 @@ def add_concordance(
     folder = workspace.folder(row.id)
     try:
         folder.create(concordance)
-        if windows is not None:
-            save_windows(folder.windows(), windows)
         view = plan_view(workspace, row.id, np.arange(row.lines), options, fingerprint)
-        workspace.recent_concordances.get(row.id, lambda: concordance)
+        if add_files:
+            add_files(folder, view)
+        require_room(workspace, bytes_in(folder.path) + BYTES_PER_LINE * row.lines)
+        workspace.concordance(row.id, concordance)
         with workspace.database.transaction() as session:
             session.add(row)
             session.flush()
@@ -116,7 +122,7 @@ def _commonest_key(concordance: Concordance) -> str:
 
 
 def find_concordance(workspace: Workspace, concordance_id: str) -> ConcordanceRow:
-    row = workspace.database.find(ConcordanceRow, concordance_id)
+    row = workspace.find(ConcordanceRow, concordance_id)
     if row is None:
         raise NotFoundError(
             "There is no such concordance. It may have been deleted.",
@@ -142,11 +148,7 @@ def describe_concordance(workspace: Workspace, row: ConcordanceRow) -> Concordan
 
 def list_concordances(workspace: Workspace) -> list[ConcordanceInfo]:
     """The newest first."""
-    with workspace.database.transaction() as session:
-        rows = session.scalars(
-            select(ConcordanceRow).order_by(ConcordanceRow.created_at.desc())
-        ).all()
-    return [describe_concordance(workspace, row) for row in rows]
+    return [describe_concordance(workspace, row) for row in workspace.all(ConcordanceRow)]
 
 
 def rename_concordance(workspace: Workspace, row: ConcordanceRow, name: str) -> ConcordanceInfo:
@@ -161,4 +163,4 @@ def delete_concordance(workspace: Workspace, row: ConcordanceRow) -> None:
     with workspace.database.transaction() as session:
         session.delete(row)
     workspace.folder(row.id).delete()
-    workspace.forget_deleted()
+    workspace.forget_deleted(row.id)

@@ -12,10 +12,11 @@ from sqlalchemy.exc import IntegrityError
 from neural_kwic.corpus.build import Built, build_corpus
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.sources.files import list_files
-from neural_kwic.errors import NotFoundError, NotReadyError, UserError
+from neural_kwic.errors import NotFoundError, NotReadyError, TooLargeError, UserError
 from neural_kwic.jobs.coordinator import Job
 from neural_kwic.jobs.queue import Status
 from neural_kwic.jobs.workers import Workers
+from neural_kwic.services.accounts.quotas import admit_job, bytes_in, require_room
 from neural_kwic.services.jobs import JobInfo
 from neural_kwic.services.schema import Message, Moment, Schema
 from neural_kwic.services.workspace import Workspace
@@ -73,6 +74,7 @@ def upload_corpus(
     """Keep the files, and queue the job that indexes them."""
     with _new_corpus(workspace, name) as (row, folder):
         folder.keep_uploads([stream for _, stream in files] + ([metadata] if metadata else []))
+        admit_job(workspace, bytes_in(folder.path))
         with workspace.database.transaction() as session:
             session.add(row)
             workspace.jobs.add(
@@ -98,12 +100,25 @@ def index_uploads(
     text_column: str | None,
 ) -> None:
     folder = corpus_folder(workspace, corpus_id)
-    progress = job.claim.stage("indexing")
+    report = job.claim.stage("indexing")
+
+    def progress(share: float) -> None:
+        report(share)
+        # Only now does it show how much an archive holds.
+        require_room(workspace)
+
     if find_corpus(workspace, corpus_id).tokens is None:
         folder.clear("index*")
         files = {folder.upload(number): name for number, name in enumerate(names)}
         metadata = folder.upload(len(names)) if has_metadata else None
-        built = build_corpus(folder.index, files, metadata, text_column, job.workers.map, progress)
+        try:
+            built = build_corpus(
+                folder.index, files, metadata, text_column, job.workers.map, progress
+            )
+            require_room(workspace)
+        except TooLargeError:
+            folder.clear("index*")
+            raise
         with workspace.database.transaction() as session:
             session.execute(update(CorpusRow).filter_by(id=corpus_id).values(_results(built)))
     folder.clear("upload-*")
@@ -127,11 +142,12 @@ def _new_corpus(workspace: Workspace, name: str) -> Iterator[tuple[CorpusRow, Co
             if other.status != "failed":
                 raise taken
             delete_corpus(workspace, find_corpus(workspace, other.id))
-    row = CorpusRow(id=new_id(), name=name)
+    row = CorpusRow(id=new_id(), owner_id=workspace.owner_id, name=name)
     folder = corpus_folder(workspace, row.id)
     folder.path.mkdir(parents=True)
     try:
-        delete_abandoned(folder.path.parent, {other.id for other in existing})
+        with workspace.database.transaction() as session:
+            delete_abandoned(folder.path.parent, set(session.scalars(select(CorpusRow.id))))
         yield row, folder
     except BaseException as error:
         folder.delete()
@@ -155,11 +171,10 @@ def corpus_folder(workspace: Workspace, corpus_id: str) -> CorpusFolder:
 
 def find_corpus(workspace: Workspace, id_or_name: str) -> CorpusRow:
     name = unicodedata.normalize("NFC", id_or_name).strip()
-    with workspace.database.transaction() as session:
-        rows = session.scalars(select(CorpusRow).order_by(CorpusRow.name)).all()
+    rows = workspace.all(CorpusRow)
     if found := [row for row in rows if row.id == name] or [r for r in rows if r.name == name]:
         return found[0]
-    names = ", ".join(row.name for row in rows)
+    names = ", ".join(sorted(row.name for row in rows))
     raise NotFoundError(
         f"There is no corpus “{name}”. " + (f"There are: {names}." if rows else "Add one first."),
         f"「{name}」というコーパスはありません。"
@@ -206,9 +221,7 @@ def describe_corpus(workspace: Workspace, row: CorpusRow) -> CorpusInfo:
 
 def list_corpora(workspace: Workspace) -> list[CorpusInfo]:
     """The newest first."""
-    with workspace.database.transaction() as session:
-        rows = session.scalars(select(CorpusRow).order_by(CorpusRow.created_at.desc())).all()
-    return [describe_corpus(workspace, row) for row in rows]
+    return [describe_corpus(workspace, row) for row in workspace.all(CorpusRow)]
 
 
 def delete_corpus(workspace: Workspace, row: CorpusRow) -> None:

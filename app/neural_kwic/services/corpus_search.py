@@ -22,7 +22,8 @@ from neural_kwic.services.options import MapOptions, Seed
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.corpora import CorpusRow
-from neural_kwic.store.files import load_arrays, save_arrays
+from neural_kwic.store.files import ConcordanceFolder, load_arrays, save_arrays, save_windows
+from neural_kwic.store.tables import ViewRow
 
 HITS_FILE = "hits.npz"
 # Keys can be as long as documents; this is what MAX_LINES short ones would come to.
@@ -129,18 +130,20 @@ def map_hits(workspace: Workspace, row: CorpusRow, request: MapRequest) -> Conco
         )
     form = request.query
     source = {"kind": "corpus", "corpus_id": row.id, "search": request.model_dump(mode="json")}
-    info = add_concordance(
+
+    def add_files(folder: ConcordanceFolder, _: ViewRow) -> None:
+        save_windows(folder.windows(), lines.windows(found.corpus, found.taken))
+        save_arrays(folder.path / HITS_FILE, starts=found.taken.starts, ends=found.taken.ends)
+
+    return add_concordance(
         workspace,
         found.concordance(),
         (form.text.strip() or form.pos or form.cform)[:200],
         source,
         request.options,
         [sampling_note(found, request.seed)] if found.taken is not found.hits else [],
-        lines.windows(found.corpus, found.taken),
+        add_files,
     )
-    path = workspace.folder(info.id).path / HITS_FILE
-    save_arrays(path, starts=found.taken.starts, ends=found.taken.ends)
-    return info
 
 
 def sampling_note(found: Found, seed: int) -> Note:

@@ -2,8 +2,10 @@
 
 from neural_kwic.errors import NotFoundError, NotReadyError, UserError
 from neural_kwic.jobs.queue import Status
+from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.schema import Message, Schema
 from neural_kwic.services.workspace import Workspace
+from neural_kwic.store.tables import JobRow
 
 
 class JobInfo(Schema):
@@ -16,19 +18,21 @@ class JobInfo(Schema):
 
 
 def describe_job(workspace: Workspace, job_id: str) -> JobInfo:
-    job = workspace.jobs.find(job_id)
+    job = workspace.find(JobRow, job_id)
     if job is None:
         raise NotFoundError("There is no such job.", "その処理は見つかりません。")
     return JobInfo.model_validate(job)
 
 
 def cancel_job(workspace: Workspace, job_id: str) -> JobInfo:
-    workspace.jobs.cancel(job_id)
+    workspace.jobs.cancel(describe_job(workspace, job_id).id)
     return describe_job(workspace, job_id)
 
 
 def retry_job(workspace: Workspace, job_id: str) -> JobInfo:
-    workspace.jobs.retry(job_id)
+    job = describe_job(workspace, job_id)
+    admit_job(workspace)
+    workspace.jobs.retry(job.id)
     return describe_job(workspace, job_id)
 
 

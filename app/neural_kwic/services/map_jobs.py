@@ -93,9 +93,12 @@ def _first_map(
     vectors = centred(load_embeddings(folder, view.embeddings_key, rows), in_place=True)
     if not folder.coordinates(view.layout_key, "pca").exists():
         save_arrays(folder.coordinates(view.layout_key, "pca"), coordinates=pca(vectors))
-    summary = _save_clusters(
-        folder, view, windows, cluster(vectors, options.clusters, options.seed)
-    )
+    # The copy of a shared view comes with the clusters that its reader saw.
+    if folder.clusters(view.id).exists():
+        clustering = Clustering(**load_arrays(folder.clusters(view.id)))
+    else:
+        clustering = cluster(vectors, options.clusters, options.seed)
+    summary = _save_clusters(folder, view, windows, clustering)
     with np.load(folder.embeddings(view.embeddings_key)) as stored:
         teacher_lines = int(stored["teacher_lines"])
     return summary | {"unknown_share": unknown_share, "teacher_lines": teacher_lines}, None

@@ -4,11 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from neural_kwic.encoder.extra import is_downloaded, require_teacher
 from neural_kwic.encoder.files import CONFIG_FILE
 from neural_kwic.encoder.folder import load_encoder
-from neural_kwic.errors import NotFoundError, UserError
+from neural_kwic.errors import ForbiddenError, NotFoundError, UserError
 from neural_kwic.resources import resource_folder
 from neural_kwic.settings import Settings
+from neural_kwic.store.tables import NOBODY
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,24 @@ def resolve_model(name_or_folder: str | Path, settings: Settings) -> Path:
     if not is_name and Path(name_or_folder).is_dir():
         return Path(name_or_folder).resolve()
     return find_model(str(name_or_folder), settings)
+
+
+def require_teacher_of(model: Path, owner_id: str) -> None:
+    """A laptop's user may download the teacher by asking for it. A server's users may not."""
+    require_teacher()
+    if owner_id != NOBODY and not is_downloaded(load_encoder(model).config.teacher.name):
+        raise ForbiddenError(
+            "This server does not have the teacher model. Its operator can get it with `neural-kwic model fetch`.",
+            "このサーバーには教師モデルがありません。管理者が `neural-kwic model fetch` で導入できます。",
+        )
+
+
+def fetch_teacher(name: str, settings: Settings) -> str:
+    """Have the model's teacher on this machine, and give its name."""
+    require_teacher()
+    from neural_kwic.encoder.teacher import load_teacher
+
+    return load_teacher(load_encoder(resolve_model(name, settings)).config.teacher).config.name
 
 
 def _folders(settings: Settings) -> dict[str, Path]:

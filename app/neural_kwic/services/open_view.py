@@ -18,7 +18,7 @@ from neural_kwic.services.jobs import await_job
 from neural_kwic.services.map_jobs import load_embeddings, view_job_id
 from neural_kwic.services.mapping import ClusterInfo, describe_clusters
 from neural_kwic.services.options import MapOptions
-from neural_kwic.services.workspace import Workspace
+from neural_kwic.services.workspace import Workspace, bytes_of
 from neural_kwic.store.files import load_arrays, load_windows
 from neural_kwic.store.tables import ConcordanceRow, ViewRow
 from neural_kwic.text.windows import Windows
@@ -48,6 +48,18 @@ class OpenView:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def size(self) -> int:
+        """About how many bytes it holds by now. Its concordance counts, as it keeps that alive."""
+        held = list(vars(self).values())
+        held += [*self._coordinates.values(), *vars(self).get("model_space", ())]
+        for parts in (*self._windows.values(), *self.facets.values()):
+            held += vars(parts).values()
+        return (
+            sum(each.nbytes for each in held if isinstance(each, np.ndarray))
+            + sum(int(each.estimated_size()) for each in held if isinstance(each, pl.Series))
+            + sum(bytes_of(each) for each in held if isinstance(each, Concordance))
+        )
 
     @property
     def is_mapped(self) -> bool:
@@ -164,6 +176,10 @@ def open_view(
         await_job(workspace, view_job_id(row.id), seconds=0)
         with workspace.database.transaction() as session:
             row = session.get_one(ViewRow, row.id)
-    return workspace.recent_views.get(
-        (row.id, context_characters), lambda: OpenView(workspace, row, context_characters)
+    return workspace.recent.get(
+        row.concordance_id,
+        # With its owner, which an operator can change.
+        (row.id, context_characters, workspace.owner_id),
+        lambda: OpenView(workspace, row, context_characters),
+        OpenView.size,
     )

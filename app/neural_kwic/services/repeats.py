@@ -10,7 +10,6 @@ from neural_kwic.analysis.vectors import Rows
 from neural_kwic.concordance.notes import Note
 from neural_kwic.concordance.read import Reading
 from neural_kwic.concordance.table import Concordance
-from neural_kwic.encoder.extra import require_teacher
 from neural_kwic.encoder.folder import keep_copy, load_encoder
 from neural_kwic.errors import UserError
 from neural_kwic.services.models import list_models, resolve_model
@@ -37,8 +36,6 @@ def read_record(path: Path) -> Record:
 def repeat_view(workspace: Workspace, concordance_id: str, record: Record) -> ViewRow:
     """Start the recorded map as a new view of a concordance."""
     embedded, rows = _part(record, workspace.concordance(concordance_id))
-    if record.options.refine:
-        require_teacher()
     if not (workspace.kept_models_dir / record.model_fingerprint).is_dir():
         keep_copy(_model(record, workspace.settings), workspace.kept_models_dir)
     view = plan_view(

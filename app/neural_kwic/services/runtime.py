@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from neural_kwic.analysis.clusters import cluster
 from neural_kwic.analysis.projections import project
 from neural_kwic.analysis.vectors import centred
-from neural_kwic.jobs.coordinator import Coordinator, Recipe
+from neural_kwic.jobs.coordinator import Coordinator, Job, Recipe
 from neural_kwic.jobs.workers import Workers
 from neural_kwic.services import corpora, map_jobs
 from neural_kwic.services.change.comparisons import make_comparison
@@ -36,7 +37,7 @@ RECIPES: dict[str, Recipe] = {
 @contextmanager
 def running_jobs(workspace: Workspace) -> Iterator[None]:
     model = workspace.kept_models_dir / keep_model(workspace, MapOptions())
-    recipes = {kind: partial(recipe, workspace) for kind, recipe in RECIPES.items()}
+    recipes = {kind: partial(_for_its_owner, recipe, workspace) for kind, recipe in RECIPES.items()}
     with Workers(workspace.settings.workers, partial(_warm_up, model)) as workers:
         # Any task starts the processes, which then warm up while the user looks for a file.
         workers.submit(int)
@@ -48,6 +49,10 @@ def running_jobs(workspace: Workspace) -> Iterator[None]:
             yield
         finally:
             coordinator.stop()
+
+
+def _for_its_owner(recipe: Recipe, workspace: Workspace, job: Job, **arguments: Any) -> None:
+    recipe(workspace.of(job.owner_id), job, **arguments)
 
 
 def _warm_up(model: Path) -> None:

@@ -1,15 +1,16 @@
 """Links that let someone read one view, and nothing else."""
 
 import secrets
+from typing import NamedTuple
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from neural_kwic.errors import NotFoundError
+from neural_kwic.services.open_view import OpenView, open_view
 from neural_kwic.services.schema import Moment, Schema
-from neural_kwic.services.views import find_view
 from neural_kwic.services.workspace import Workspace
-from neural_kwic.store.tables import ShareRow, ViewRow
+from neural_kwic.store.tables import ConcordanceRow, ShareRow, ViewRow
 
 # No view's id starts like this, so a route can take either.
 _PREFIX = "s-"
@@ -52,20 +53,34 @@ def list_shares(workspace: Workspace, view: ViewRow) -> list[ShareInfo]:
 
 
 def revoke_share(workspace: Workspace, token: str) -> None:
-    share = _find_share(workspace, token)
-    with workspace.database.transaction() as session:
-        session.delete(share)
-
-
-def find_readable_view(workspace: Workspace, id_or_token: str) -> tuple[ViewRow, ShareRow | None]:
-    if not is_token(id_or_token):
-        return find_view(workspace, id_or_token), None
-    share = _find_share(workspace, id_or_token)
-    return find_view(workspace, share.view_id), share
-
-
-def _find_share(workspace: Workspace, token: str) -> ShareRow:
-    share = workspace.database.find(ShareRow, token)
-    if share is None:
+    shared = follow_share(workspace, token)
+    if shared.workspace.owner_id != workspace.owner_id:
         raise NotFoundError(*REVOKED)
-    return share
+    with workspace.database.transaction() as session:
+        session.execute(delete(ShareRow).filter_by(token=token))
+
+
+class Readable(NamedTuple):
+    workspace: Workspace
+    """Its owner's."""
+    view: ViewRow
+    share: ShareRow | None
+
+    def open(self) -> OpenView:
+        cut = self.share.context_characters if self.share else None
+        return open_view(self.workspace, self.view, cut)
+
+
+def follow_share(workspace: Workspace, token: str) -> Readable:
+    """Whoever owns the view."""
+    shared = select(ShareRow, ViewRow, ConcordanceRow.owner_id).where(
+        ShareRow.token == token,
+        ViewRow.id == ShareRow.view_id,
+        ConcordanceRow.id == ViewRow.concordance_id,
+    )
+    with workspace.database.transaction() as session:
+        found = session.execute(shared).first()
+    if found is None:
+        raise NotFoundError(*REVOKED)
+    share, view, owner_id = found
+    return Readable(workspace.of(owner_id), view, share)

@@ -15,6 +15,7 @@ from neural_kwic.services.open_view import open_view
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.schema import Message, Moment, Schema
 from neural_kwic.services.selection import Selection
+from neural_kwic.services.titles import facet_titles
 from neural_kwic.services.views import find_view
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.tables import ConcordanceRow, ShareRow, ViewRow
@@ -45,6 +46,8 @@ class ViewInfo(Schema):
     clusters: list[ClusterInfo] = Field(default=[])
     facets: list[str]
     """Empty until the lines can be read."""
+    titles: dict[str, Message]
+    """How each facet reads in a menu or a figure."""
     mapped: bool = True
     """False if the model knows too few of the words: the lines can be read, but have no map."""
     unknown_share: float | None = None
@@ -88,6 +91,7 @@ def describe_view(workspace: Workspace, view: ViewRow, share: ShareRow | None = 
     opened = open_view(workspace, view, cut) if view.summary else None
     summary = dict(view.summary or {})
     summary["clusters"] = opened.clusters if opened else []
+    facets = facet_names(opened) if opened else []
     return ViewInfo(
         id=share.token if share else view.id,
         name=concordance.name,
@@ -97,7 +101,8 @@ def describe_view(workspace: Workspace, view: ViewRow, share: ShareRow | None = 
         options=MapOptions(**view.options),
         model_fingerprint=view.model_fingerprint,
         projections=projections,
-        facets=facet_names(opened) if opened else [],
+        facets=facets,
+        titles=facet_titles(facets),
         notes=concordance.notes,
         shared=share is not None,
         context_characters=cut,

@@ -12,15 +12,18 @@ from neural_kwic.analysis.projections import Projection
 from neural_kwic.analysis.vectors import Rows
 from neural_kwic.encoder.folder import keep_copy
 from neural_kwic.errors import NotFoundError, UserError
+from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.map_jobs import projection_job_id, start_projection, view_job_id
-from neural_kwic.services.models import find_model
+from neural_kwic.services.models import find_model, require_teacher_of
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.selection import Selection, counted, selected
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.files import save_arrays
-from neural_kwic.store.tables import JobRow, ViewRow, new_id
-from neural_kwic.training.refine import require_teacher
+from neural_kwic.store.tables import ConcordanceRow, JobRow, ViewRow, new_id
+
+BYTES_PER_LINE = 750
+"""About what a first map stores: tokens, an embedding, a cluster and coordinates."""
 
 _EMBEDDING_OPTIONS = ("hide_key", "refine", "extend_key")
 
@@ -33,7 +36,7 @@ class NewView(MapOptions):
 
 def find_view(workspace: Workspace, view_id: str) -> ViewRow:
     view = workspace.database.find(ViewRow, view_id)
-    if view is None:
+    if view is None or not workspace.find(ConcordanceRow, view.concordance_id):
         raise NotFoundError(
             "There is no such view. It may have been deleted.",
             "そのビューは見つかりません。削除された可能性があります。",
@@ -42,9 +45,7 @@ def find_view(workspace: Workspace, view_id: str) -> ViewRow:
 
 
 def keep_model(workspace: Workspace, options: MapOptions) -> str:
-    """Check that the options can be met, and give the fingerprint of the model's lasting copy."""
-    if options.refine:
-        require_teacher()
+    """The fingerprint of the model's lasting copy."""
     return keep_copy(find_model(options.model, workspace.settings), workspace.kept_models_dir).name
 
 
@@ -61,9 +62,12 @@ def plan_view(
 
     `embedded` are the lines to embed together, where those are more than the view's own.
     """
+    admit_job(workspace, len(rows) * BYTES_PER_LINE if embeddings_key is None else 0)
     view_id = new_id()
     lines = _hash_of_rows(rows)
     if embeddings_key is None:
+        if options.refine:
+            require_teacher_of(workspace.kept_models_dir / fingerprint, workspace.owner_id)
         # Refining reads as many lines as its time allows, so no two runs are alike.
         run = view_id if options.refine else ""
         batch = lines if embedded is None else _hash_of_rows(embedded)
@@ -114,8 +118,6 @@ def derive_view(parent: OpenView, request: NewView) -> ViewRow:
             getattr(options, name) == getattr(parent.options, name) for name in _EMBEDDING_OPTIONS
         )
     )
-    if options.refine and not reusable:
-        require_teacher()
     embeddings_key = parent.row.embeddings_key if reusable else None
     view = plan_view(
         workspace, parent.row.concordance_id, rows, options, fingerprint, embeddings_key
@@ -152,7 +154,7 @@ def delete_view(workspace: Workspace, view: ViewRow) -> None:
     gone_keys -= {key for each in after for key in _file_keys(each)}
     for key in gone_keys:
         workspace.folder(view.concordance_id).remove(key)
-    workspace.forget_deleted()
+    workspace.forget_deleted(view.concordance_id)
 
 
 def _job_ids(view: ViewRow) -> list[str]:

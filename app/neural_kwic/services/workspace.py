@@ -1,41 +1,26 @@
 """A data folder, open for use."""
 
-from collections.abc import Callable, Hashable
-from threading import RLock
-from typing import Any, TypeVar
+import copy
+from typing import Self, TypeVar
+
+from sqlalchemy import select
 
 from neural_kwic.concordance.table import Concordance
-from neural_kwic.errors import UserError
+from neural_kwic.errors import NotFoundError, UserError
 from neural_kwic.jobs.queue import JobQueue
+from neural_kwic.services.recent import Recent
 from neural_kwic.settings import Settings
+from neural_kwic.store.accounts import AccountRow, account_name
 from neural_kwic.store.database import open_database
 from neural_kwic.store.files import ConcordanceFolder
+from neural_kwic.store.tables import Owned
 
-_Loaded = TypeVar("_Loaded")
-
-
-class Recent:
-    """The few things used last. Requests that arrive together load a thing once."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._kept: dict[Hashable, Any] = {}
-        self._lock = RLock()
-
-    def get(self, key: Hashable, load: Callable[[], _Loaded]) -> _Loaded:
-        with self._lock:
-            found: _Loaded = self._kept.pop(key) if key in self._kept else load()
-            self._kept[key] = found
-            if len(self._kept) > self._size:
-                del self._kept[next(iter(self._kept))]
-            return found
-
-    def clear(self) -> None:
-        with self._lock:
-            self._kept.clear()
+_Row = TypeVar("_Row", bound=Owned)
 
 
 class Workspace:
+    """It sees what one owner has stored: the `user` of the settings, or else nobody."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.root = settings.data_dir.resolve()
@@ -51,21 +36,55 @@ class Workspace:
                 f"Cannot use {self.root} as the data folder ({error.strerror}). Set NEURAL_KWIC_DATA_DIR.",
                 f"{self.root} をデータフォルダにできません（{error.strerror}）。NEURAL_KWIC_DATA_DIR を設定してください。",
             ) from error
-        self.database = open_database(self.root / "neural-kwic.sqlite")
-        self.database.migrate()
-        self.jobs = JobQueue(self.database)
-        self.recent_concordances = Recent(2)
-        self.recent_views = Recent(3)
-        self.recent_labels = Recent(3)
+        self.database = open_database(self.root, settings.database_url)
+        self.recent = Recent(settings.cache_mb * 2**20)
+        self.jobs = JobQueue(self.database, settings.jobs_per_user)
+        if settings.user:
+            self.jobs = self.jobs.of(self.account(settings.user).id)
+
+    @property
+    def owner_id(self) -> str:
+        return self.jobs.owner_id
+
+    def of(self, owner_id: str) -> Self:
+        workspace = copy.copy(self)
+        workspace.jobs = self.jobs.of(owner_id)
+        return workspace
+
+    def account(self, name: str) -> AccountRow:
+        with self.database.transaction() as session:
+            account = session.scalar(select(AccountRow).filter_by(name=account_name(name)))
+        if account is None:
+            raise NotFoundError(
+                f"There is no account named “{name}”. `neural-kwic users list` lists them.",
+                f"「{name}」というアカウントはありません。`neural-kwic users list` で確認してください。",
+            )
+        return account
+
+    def find(self, table: type[_Row], row_id: str) -> _Row | None:
+        """Another owner's row is as good as missing."""
+        row = self.database.find(table, row_id)
+        return row if row and row.owner_id == self.owner_id else None
+
+    def all(self, table: type[_Row]) -> list[_Row]:
+        """The newest first."""
+        rows = select(table).filter_by(owner_id=self.owner_id).order_by(table.created_at.desc())
+        with self.database.transaction() as session:
+            return list(session.scalars(rows))
 
     def folder(self, concordance_id: str) -> ConcordanceFolder:
         return ConcordanceFolder(self.concordances_dir / concordance_id)
 
-    def concordance(self, concordance_id: str) -> Concordance:
-        return self.recent_concordances.get(concordance_id, self.folder(concordance_id).concordance)
+    def concordance(self, concordance_id: str, at_hand: Concordance | None = None) -> Concordance:
+        load = self.folder(concordance_id).concordance if at_hand is None else lambda: at_hand
+        return self.recent.get(concordance_id, "lines", load, bytes_of)
 
-    def forget_deleted(self) -> None:
-        self.recent_views.clear()
-        self.recent_labels.clear()
-        self.recent_concordances.clear()
+    def forget_deleted(self, concordance_id: str) -> None:
+        self.recent.drop(concordance_id)
         self.database.forget_deleted()
+
+
+def bytes_of(concordance: Concordance) -> int:
+    # Polars leaves out the 16 bytes that each string's view takes.
+    tables = concordance.lines, concordance.metadata
+    return sum(int(table.estimated_size()) + 16 * table.height * table.width for table in tables)

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from neural_kwic.errors import UserError
 from neural_kwic.store.files import load_arrays, save_arrays, written_whole
-from neural_kwic.store.tables import Table, now
+from neural_kwic.store.tables import Owned, Table, now
 
 if TYPE_CHECKING:
     from neural_kwic.change.compare import Comparison
@@ -23,17 +23,15 @@ FORMAT = 1
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-class ComparisonRow(Table):
+class ComparisonRow(Owned, Table):
     __tablename__ = "comparisons"
 
-    id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     periods: Mapped[list[Any]]
     """For each its name, its corpus's id and its filters."""
     options: Mapped[dict[str, Any]]
     summary: Mapped[dict[str, Any] | None]
     """Set last, when the files are whole."""
-    created_at: Mapped[datetime] = mapped_column(default=now)
 
 
 class ComparisonShareRow(Table):

@@ -4,30 +4,30 @@ import shutil
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from neural_kwic.corpus.index import Corpus
-from neural_kwic.store.tables import Table, now
+from neural_kwic.disk import sync_tree
+from neural_kwic.store.tables import Owned, Table
 
 # A build at work writes far more often than this, unless the machine sleeps.
 _SECONDS_UNTIL_ABANDONED = 24 * 3600
 
 
-class CorpusRow(Table):
+class CorpusRow(Owned, Table):
     __tablename__ = "corpora"
+    __table_args__ = (UniqueConstraint("owner_id", "name"),)
 
-    id: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
     tokens: Mapped[int | None]
     """Set last, when the index is whole."""
     documents: Mapped[int | None]
     notes: Mapped[list[Any]] = mapped_column(default=list)
-    created_at: Mapped[datetime] = mapped_column(default=now)
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ class CorpusFolder:
         for number, stream in enumerate(streams):
             with self.upload(number).open("wb") as file:
                 shutil.copyfileobj(stream, file)
+        sync_tree(self.path)
 
     def open(self) -> Corpus:
-        return _open(self.index, (self.index / "layers").stat().st_mtime_ns)
+        _opened.add(self.path)
+        return _open(self.index, frozenset((self.index / "layers").iterdir()))
 
     def clear(self, pattern: str) -> None:
         for path in list(self.path.glob(pattern)):
@@ -63,9 +65,19 @@ class CorpusFolder:
         shutil.rmtree(self.path, ignore_errors=True)
 
 
+_opened: set[Path] = set()
+
+
 @lru_cache(maxsize=3)
-def _open(index: Path, layers_changed: int) -> Corpus:
+def _open(index: Path, layers: object) -> Corpus:
     return Corpus(index)
+
+
+def close_deleted_corpora(doomed: Path | None = None) -> None:
+    """While any process maps a file, its text stays on the disk, and Windows cannot delete it."""
+    if any(path == doomed or not (path / "index" / "corpus.json").exists() for path in [*_opened]):
+        _opened.clear()
+        _open.cache_clear()
 
 
 def delete_abandoned(corpora: Path, known: Collection[str]) -> None:

@@ -7,6 +7,9 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, ForeignKey, MetaData, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+NOBODY = ""
+"""The owner of what is stored without an account, as all is on a laptop."""
+
 
 def new_id() -> str:
     return secrets.token_hex(8)
@@ -34,16 +37,22 @@ class Table(DeclarativeBase):
     }
 
 
-class ConcordanceRow(Table):
-    __tablename__ = "concordances"
+class Owned:
+    """Read through `Workspace.find` and `Workspace.all`, which see one owner's rows."""
 
     id: Mapped[str] = mapped_column(primary_key=True)
+    owner_id: Mapped[str] = mapped_column(server_default=NOBODY)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class ConcordanceRow(Owned, Table):
+    __tablename__ = "concordances"
+
     name: Mapped[str]
     lines: Mapped[int]
     source: Mapped[dict[str, Any]]
     """Where the lines came from: `kind`, and whatever that kind needs."""
     notes: Mapped[list[Any]]
-    created_at: Mapped[datetime] = mapped_column(default=now)
 
 
 class ViewRow(Table):
@@ -78,11 +87,11 @@ class ShareRow(Table):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class JobRow(Table):
+class JobRow(Owned, Table):
+    """Its id names the work, so that asking for it twice starts it once."""
+
     __tablename__ = "jobs"
 
-    id: Mapped[str] = mapped_column(primary_key=True)
-    """Names the work, so that asking for it twice starts it once."""
     kind: Mapped[str]
     arguments: Mapped[dict[str, Any]]
     concordance_id: Mapped[str | None] = mapped_column(
@@ -96,4 +105,3 @@ class JobRow(Table):
     """New for each attempt: a task of an earlier one finds that it no longer matches, and stops."""
     lease_until: Mapped[datetime | None]
     error: Mapped[dict[str, Any] | None]
-    created_at: Mapped[datetime] = mapped_column(default=now)

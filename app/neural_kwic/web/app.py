@@ -13,6 +13,7 @@ from neural_kwic.resources import resource_folder
 from neural_kwic.services.runtime import running_jobs
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.web.api import (
+    accounts,
     comparisons,
     concordances,
     corpora,
@@ -28,11 +29,14 @@ from neural_kwic.web.api import (
     views,
 )
 from neural_kwic.web.error_handlers import add_error_handlers
+from neural_kwic.web.gate import Gate, Sessions
 from neural_kwic.web.guard import DOCS_PATH, MAX_BODY_BYTES, Guard
+from neural_kwic.web.pages import accounts as account_pages
 from neural_kwic.web.pages import comparisons as comparison_pages
 from neural_kwic.web.pages import concordances as concordance_pages
 from neural_kwic.web.pages import corpora as corpus_pages
 from neural_kwic.web.pages import senses as sense_pages
+from neural_kwic.web.proxy import PublicAddress
 
 _API_ROUTERS = [
     concordances.router,
@@ -48,16 +52,20 @@ _API_ROUTERS = [
     comparisons.router,
     models.router,
     jobs.router,
+    accounts.router,
 ]
 _PAGE_ROUTERS = [
     concordance_pages.router,
     corpus_pages.router,
     sense_pages.router,
     comparison_pages.router,
+    account_pages.router,
 ]
 
 
-def create_app(workspace: Workspace) -> FastAPI:
+def create_app(workspace: Workspace, is_public: bool) -> FastAPI:
+    """A server that `is_public` asks for a login even after its last account is removed."""
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with running_jobs(workspace):
@@ -75,8 +83,12 @@ def create_app(workspace: Workspace) -> FastAPI:
         # URLs hold licensed text, so they go to no collector, whatever the environment says.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.workspace = workspace
-    app.add_middleware(Guard)
+    # The last one added is the first to see a request.
+    app.add_middleware(Gate, workspace)
+    app.add_middleware(Sessions, workspace)
+    app.add_middleware(Guard, workspace, is_public)
+    if address := workspace.settings.public_url:
+        app.add_middleware(PublicAddress, address)
     add_error_handlers(app)
     for router in _API_ROUTERS:
         app.include_router(router, prefix="/api/v1")

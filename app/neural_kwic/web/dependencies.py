@@ -1,21 +1,33 @@
-"""What a route's path names. The type of the parameter decides whether a share link will do."""
+"""Who asks, and what a route's path names. The type of the parameter decides whether a share link will do."""
 
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, Path, Query, Request, Security
+from fastapi.security import HTTPBearer
 
 from neural_kwic.services import concordances, shares, views
 from neural_kwic.services.open_view import OpenView, open_view
 from neural_kwic.services.workspace import Workspace
-from neural_kwic.store.tables import ConcordanceRow, ShareRow, ViewRow
+from neural_kwic.store.tables import ConcordanceRow, ViewRow
+from neural_kwic.web.visitors import Visitor, visitor_of
+
+# Only for the OpenAPI spec: `Gate` has read the header by now.
+_BEARER = HTTPBearer(auto_error=False, description="An API token, if the server has accounts.")
 
 
-async def _workspace(request: Request) -> Workspace:
-    workspace: Workspace = request.app.state.workspace
-    return workspace
+async def _visitor(request: Request, _: Annotated[object, Security(_BEARER)]) -> Visitor:
+    return visitor_of(request)
+
+
+CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
+
+
+async def _workspace(visitor: CurrentVisitor) -> Workspace:
+    return visitor.workspace()
 
 
 CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
+SIGNED_IN = Depends(_workspace)
 
 
 def _own_concordance(workspace: CurrentWorkspace, concordance_id: str) -> ConcordanceRow:
@@ -35,25 +47,27 @@ def _own_row(
 
 
 def _readable_row(
-    workspace: CurrentWorkspace,
+    visitor: CurrentVisitor,
     view_id: Annotated[str, Path(description="A view's id, or a share token.")],
-) -> tuple[ViewRow, ShareRow | None]:
-    return shares.find_readable_view(workspace, view_id)
+) -> shares.Readable:
+    if shares.is_token(view_id):
+        return shares.follow_share(visitor.server, view_id)
+    workspace = visitor.workspace()
+    return shares.Readable(workspace, views.find_view(workspace, view_id), None)
 
 
 OwnConcordance = Annotated[ConcordanceRow, Depends(_own_concordance)]
 OwnConcordances = Annotated[list[ConcordanceRow], Depends(_own_concordances)]
 OwnViewRow = Annotated[ViewRow, Depends(_own_row)]
-ReadableViewRow = Annotated[tuple[ViewRow, ShareRow | None], Depends(_readable_row)]
+ReadableViewRow = Annotated[shares.Readable, Depends(_readable_row)]
 
 
 def _own_view(workspace: CurrentWorkspace, row: OwnViewRow) -> OpenView:
     return open_view(workspace, row)
 
 
-def _readable_view(workspace: CurrentWorkspace, found: ReadableViewRow) -> OpenView:
-    row, share = found
-    return open_view(workspace, row, share.context_characters if share else None)
+def _readable_view(found: ReadableViewRow) -> OpenView:
+    return found.open()
 
 
 def _other_own_view(workspace: CurrentWorkspace, other_id: str) -> OpenView:

@@ -1,33 +1,58 @@
 """Any error as JSON for the API, or as a page, in the request's language."""
 
-import errno
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
+from polars.exceptions import PolarsError
 from starlette.exceptions import HTTPException
 
 from neural_kwic.concordance.layout import UnrecognisedColumnsError
 from neural_kwic.concordance.limits import MAX_BYTES
-from neural_kwic.errors import ConflictError, NotFoundError, NotReadyError, TooLargeError, UserError
-from neural_kwic.jobs.coordinator import DISK_FULL
+from neural_kwic.disk import disk_full, is_disk_full
+from neural_kwic.errors import (
+    ConflictError,
+    DiskFullError,
+    ForbiddenError,
+    NotFoundError,
+    NotReadyError,
+    SignInError,
+    TooLargeError,
+    TooManyError,
+    UnavailableError,
+    UserError,
+)
 from neural_kwic.web.language import language_of
-from neural_kwic.web.rendering import page
+from neural_kwic.web.rendering import page, sign_in_url
+from neural_kwic.web.visitors import visitor_of
 
 TOO_LARGE = TooLargeError(
     f"The upload is larger than the limit of {MAX_BYTES // 2**20:,} MB.",
     f"アップロードが上限の {MAX_BYTES // 2**20:,} MB を超えています。",
 )
-_STATUS_CODES = {NotFoundError: 404, NotReadyError: 409, ConflictError: 409, TooLargeError: 413}
+_STATUS_CODES = {
+    SignInError: 401,
+    ForbiddenError: 403,
+    TooManyError: 429,
+    NotFoundError: 404,
+    NotReadyError: 409,
+    ConflictError: 409,
+    TooLargeError: 413,
+    UnavailableError: 503,
+    DiskFullError: 507,
+}
 
 
 def add_error_handlers(app: FastAPI) -> None:
-    for kind in (UserError, RequestValidationError, HTTPException, OSError):
+    for kind in (UserError, RequestValidationError, HTTPException, OSError, PolarsError):
         app.add_exception_handler(kind, _handle)
 
 
 def _handle(request: Request, error: Exception) -> Response:
+    if is_disk_full(error):
+        return error_response(request, disk_full())
     match error:
         case UserError():
             return error_response(request, error)
@@ -45,8 +70,12 @@ def _handle(request: Request, error: Exception) -> Response:
             response = error_response(request, refused, error.status_code)
             response.headers.update(error.headers or {})
             return response
-        case OSError(errno=errno.ENOSPC):
-            return error_response(request, DISK_FULL, 507)
+        case FileNotFoundError() if Path(error.filename or "").is_relative_to(
+            visitor_of(request).server.root
+        ):
+            # Another request deleted it after this one had found its row.
+            deleted = NotFoundError("This has been deleted.", "これは削除されました。")
+            return error_response(request, deleted)
     raise error
 
 
@@ -67,8 +96,11 @@ def error_response(request: Request, error: UserError, status_code: int | None =
     message = error.message(language_of(request))
     # A download link that fails is also opened by the browser itself.
     if "text/html" in request.headers.get("accept", ""):
+        if isinstance(error, SignInError) and request.method == "GET":
+            return RedirectResponse(sign_in_url(request), 303)
         return page(request, "error.html", status_code, message=message)
     body: dict[str, Any] = {"detail": message}
     if isinstance(error, UnrecognisedColumnsError):
         body["preview"] = {"columns": error.columns, "rows": error.rows, "header": error.header}
-    return JSONResponse(body, status_code)
+    challenge = {"WWW-Authenticate": "Bearer"} if status_code == 401 else None
+    return JSONResponse(body, status_code, challenge)

@@ -16,7 +16,16 @@ _NOT_IN_FILE_NAMES = dict.fromkeys([*range(0x20), *b'"*/:<>?\\|'], "_")
 
 def page(request: Request, template: str, status_code: int = 200, **values: Any) -> Response:
     values |= _speaking(language_of(request))
+    # `Guard` refuses some requests before anyone has asked who sent them.
+    visitor = getattr(request.state, "visitor", None)
+    values |= {"visitor": visitor, "sign_in_url": sign_in_url(request)}
     return _templates.TemplateResponse(request, template, values, status_code)
+
+
+def sign_in_url(request: Request) -> str:
+    """Signing in there leads back to this request's address."""
+    here = quote(request.scope["path"]) + "?" + request.scope["query_string"].decode("latin-1")
+    return str(request.url_for("sign_in_page").include_query_params(next=here.rstrip("?")))
 
 
 def page_text(template: str, language: Language, **values: Any) -> str:

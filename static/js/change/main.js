@@ -4,7 +4,7 @@ import { openDialog } from "../dialog.js";
 import { byId, fill, h, pause } from "../dom.js";
 import { t } from "../i18n.js";
 import { isActive, jobStatus } from "../jobs.js";
-import { localNotice, shareLink } from "../share-link.js";
+import { shareLink, whoCanRead } from "../share-link.js";
 import { path } from "./comparison.js";
 import { startRanking } from "./ranking.js";
 
@@ -40,7 +40,7 @@ async function openSharing() {
   );
   openDialog(t("Share this comparison", "この比較を共有"), [
     h("p", {}, about),
-    localNotice(),
+    whoCanRead(),
     h("button.primary", { onclick }, t("Make a link", "リンクを作る")),
     list,
   ]);

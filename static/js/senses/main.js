@@ -24,7 +24,7 @@ if (byId("install")) {
   byId("download").onclick = () => install();
   byId("choose-table").onclick = () => byId("table").click();
   byId("table").onchange = ({ target }) => target.files[0] && install(target.files[0]);
-} else {
+} else if (byId("text-form")) {
   startTagging();
   followCorpora();
 }

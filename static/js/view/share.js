@@ -2,7 +2,7 @@ import { send } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { fill, h, labelled, menu } from "../dom.js";
 import { t } from "../i18n.js";
-import { localNotice, shareLink } from "../share-link.js";
+import { shareLink, whoCanRead } from "../share-link.js";
 import * as state from "./state.js";
 import { read, viewPath } from "./view.js";
 
@@ -78,7 +78,7 @@ export async function openSharing() {
   );
   openDialog(t("Share this view", "このビューを共有"), [
     h("p", {}, about),
-    localNotice(),
+    whoCanRead(),
     labelled(t("Context", "文脈"), context),
     h("p.hint", {}, labels),
     h("button.primary", { onclick: create }, t("Make a link", "リンクを作る")),

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 
 from neural_kwic.analysis.word2vec import require_gensim
 from neural_kwic.change.compare import Comparison, compare
@@ -13,13 +13,13 @@ from neural_kwic.change.scoring import SIGNIFICANT
 from neural_kwic.change.vocabulary import Period, shared_vocabulary
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.layer import Mask
-from neural_kwic.encoder.extra import require_teacher
 from neural_kwic.errors import NotFoundError, NotReadyError, UserError
 from neural_kwic.jobs.coordinator import Job
 from neural_kwic.jobs.queue import Claim, Status
+from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.change.periods import PeriodChoice, open_periods, settle
 from neural_kwic.services.jobs import JobInfo, describe_job
-from neural_kwic.services.models import find_model
+from neural_kwic.services.models import find_model, require_teacher_of
 from neural_kwic.services.schema import Moment, Name, Schema
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.comparisons import ComparisonFolder, ComparisonRow
@@ -60,28 +60,42 @@ class ComparisonInfo(Schema):
 def start_comparison(workspace: Workspace, request: NewComparison) -> ComparisonRow:
     """What can be refused quickly is refused here, before anything is stored."""
     options, choices = request.options, settle(workspace, request.periods)
-    find_model(options.model, workspace.settings)
+    model = find_model(options.model, workspace.settings)
+    admit_job(workspace)
     if options.method == "word2vec":
         require_gensim()
     if options.method == "teacher":
-        require_teacher()
+        require_teacher_of(model, workspace.owner_id)
     shared_vocabulary(open_periods(workspace, choices), options.pos, options.min_count)
     row = ComparisonRow(
         id=new_id(),
+        owner_id=workspace.owner_id,
         name=request.name or " → ".join(str(choice.name) for choice in choices)[:200],
         periods=[choice.model_dump(mode="json") for choice in choices],
         options=options.model_dump(mode="json"),
     )
-    _folder(workspace, row).path.mkdir(parents=True)
+    add_comparison(workspace, row)
+    return row
+
+
+def add_comparison(
+    workspace: Workspace, row: ComparisonRow, result: Comparison | None = None
+) -> None:
+    """A copy comes with its `result` and summary, and leaves its job nothing to do."""
+    folder = _folder(workspace, row)
+    folder.path.mkdir(parents=True)
+    if result:
+        folder.save(result)
     with workspace.database.transaction() as session:
         session.add(row)
         workspace.jobs.add(session, _job_id(row), "comparison", None, comparison_id=row.id)
     workspace.jobs.changed.set()
-    return row
 
 
 def make_comparison(workspace: Workspace, job: Job, comparison_id: str) -> None:
     row = find_comparison(workspace, comparison_id)
+    if row.summary is not None:
+        return
     options = ChangeOptions(**row.options)
     opened = open_periods(workspace, choices_of(row))
     periods = [(period.name, period.corpus.folder, period.documents) for period in opened]
@@ -127,7 +141,7 @@ def _folder(workspace: Workspace, row: ComparisonRow) -> ComparisonFolder:
 
 
 def find_comparison(workspace: Workspace, comparison_id: str) -> ComparisonRow:
-    row = workspace.database.find(ComparisonRow, comparison_id)
+    row = workspace.find(ComparisonRow, comparison_id)
     if row is None:
         raise NotFoundError(
             "There is no such comparison. It may have been deleted.",
@@ -169,11 +183,7 @@ def describe_comparison(
 
 def list_comparisons(workspace: Workspace) -> list[ComparisonInfo]:
     """The newest first."""
-    with workspace.database.transaction() as session:
-        rows = session.scalars(
-            select(ComparisonRow).order_by(ComparisonRow.created_at.desc())
-        ).all()
-    return [describe_comparison(workspace, row) for row in rows]
+    return [describe_comparison(workspace, row) for row in workspace.all(ComparisonRow)]
 
 
 def delete_comparison(workspace: Workspace, row: ComparisonRow) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 import polars as pl
-from sqlalchemy import select
 
 from neural_kwic.change import PartOfSpeech
 from neural_kwic.change.vocabulary import Period, find_uses
@@ -22,8 +21,8 @@ from neural_kwic.services.corpus_search import HITS_FILE
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.comparisons import ComparisonRow
-from neural_kwic.store.files import save_arrays
-from neural_kwic.store.tables import ConcordanceRow
+from neural_kwic.store.files import ConcordanceFolder, save_arrays
+from neural_kwic.store.tables import ConcordanceRow, ViewRow
 
 PERIOD_COLUMN = "period"
 LINES_PER_PERIOD = 3_000
@@ -70,22 +69,22 @@ def map_word(workspace: Workspace, row: ComparisonRow, word: str) -> Concordance
     choices = choices_of(row)
     corpus_ids = [choice.corpus for choice in choices]
     source = {"kind": "corpus", "corpus_ids": corpus_ids, "comparison_id": row.id, "word": word}
-    of_comparison = ConcordanceRow.source["comparison_id"].as_string() == row.id
-    with workspace.database.transaction() as session:
-        earlier = session.scalars(select(ConcordanceRow).where(of_comparison)).all()
-    if made := next((each for each in earlier if each.source["word"] == word), None):
+    if made := next(
+        (each for each in workspace.all(ConcordanceRow) if each.source == source), None
+    ):
         return describe_concordance(workspace, made)
     try:
         periods = open_periods(workspace, choices)
     except NotFoundError:
         raise NotFoundError(
-            "The lines cannot be shown: a corpus of this comparison has been deleted.",
-            "この比較のコーパスが削除されているため、用例を表示できません。",
+            "The lines cannot be shown: a corpus of this comparison has been deleted, or is someone else's.",
+            "この比較のコーパスが削除されたか、他の人のものであるため、用例を表示できません。",
         ) from None
     lines, taken, notes = lines_by_period(periods, word, row.options["pos"], row.options["seed"])
     name = f"{word} ({row.name})"[:200]
-    info = add_concordance(workspace, lines, name, source, MAP_OPTIONS, notes)
-    starts = np.concatenate([hits.starts for hits in taken])
-    path = workspace.folder(info.id).path / HITS_FILE
-    save_arrays(path, starts=starts, ends=starts + 1, corpora=_period_of_lines(taken))
-    return info
+
+    def add_files(folder: ConcordanceFolder, _: ViewRow) -> None:
+        starts, corpora = np.concatenate([hits.starts for hits in taken]), _period_of_lines(taken)
+        save_arrays(folder.path / HITS_FILE, starts=starts, ends=starts + 1, corpora=corpora)
+
+    return add_concordance(workspace, lines, name, source, MAP_OPTIONS, notes, add_files)

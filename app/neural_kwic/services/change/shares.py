@@ -1,10 +1,11 @@
 """Links that let someone read one comparison's ranking and words, but none of its lines."""
 
+from typing import NamedTuple
+
 from sqlalchemy import select
 
 from neural_kwic.errors import NotFoundError
-from neural_kwic.services.change.comparisons import find_comparison
-from neural_kwic.services.shares import REVOKED, is_token, new_token
+from neural_kwic.services.shares import REVOKED, new_token
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.comparisons import ComparisonRow, ComparisonShareRow
 
@@ -30,11 +31,18 @@ def revoke_share(workspace: Workspace, row: ComparisonRow, token: str) -> None:
         session.delete(share)
 
 
-def find_readable(workspace: Workspace, id_or_token: str) -> tuple[ComparisonRow, str | None]:
-    """The comparison, and the token if it was reached by one."""
-    if not is_token(id_or_token):
-        return find_comparison(workspace, id_or_token), None
-    share = workspace.database.find(ComparisonShareRow, id_or_token)
-    if share is None:
+class Readable(NamedTuple):
+    workspace: Workspace
+    """Its owner's."""
+    row: ComparisonRow
+    token: str | None
+
+
+def follow_share(workspace: Workspace, token: str) -> Readable:
+    """Whoever owns the comparison."""
+    shared = select(ComparisonRow).join(ComparisonShareRow).where(ComparisonShareRow.token == token)
+    with workspace.database.transaction() as session:
+        row = session.scalar(shared)
+    if row is None:
         raise NotFoundError(*REVOKED)
-    return find_comparison(workspace, share.comparison_id), share.token
+    return Readable(workspace.of(row.owner_id), row, token)

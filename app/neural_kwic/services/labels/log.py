@@ -1,5 +1,6 @@
 """Reading a concordance's sheet from its stored changes, and adding a change to them."""
 
+import json
 from collections.abc import Callable
 from threading import Lock
 
@@ -7,12 +8,15 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from neural_kwic.errors import NotFoundError
+from neural_kwic.services.accounts.quotas import require_room
 from neural_kwic.services.labels.sheet import Action, Edit, Sheet
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.labels import LabelChangeRow
 from neural_kwic.store.tables import ConcordanceRow
+
+_BYTES_WORTH_MEASURING = 1_000
 
 
 class Saved(Schema):
@@ -29,6 +33,9 @@ class _Latest:
         self.lock = Lock()
         self.sheet: Sheet | None = None
 
+    def size(self) -> int:
+        return sum(each.texts.nbytes for each in self.sheet.columns.values()) if self.sheet else 0
+
 
 def read_sheet(view: OpenView) -> Sheet:
     return sheet_of(view.workspace, view.row.concordance_id)
@@ -36,7 +43,7 @@ def read_sheet(view: OpenView) -> Sheet:
 
 def sheet_of(workspace: Workspace, concordance_id: str) -> Sheet:
     """Asks the database each time, since another process may have written."""
-    latest = workspace.recent_labels.get(concordance_id, _Latest)
+    latest = workspace.recent.get(concordance_id, "labels", _Latest, _Latest.size)
     with latest.lock, workspace.database.transaction() as session:
         if latest.sheet is None:
             concordance = session.get(ConcordanceRow, concordance_id)
@@ -70,6 +77,9 @@ def save(
         edits = plan(sheet)
         row = change_row(view.row.concordance_id, sheet.revision + 1, action, edits)
         row.undoes = undoes
+        # A label on a line or two is too small to be worth measuring the account for.
+        if (size := len(json.dumps(row.edits))) > _BYTES_WORTH_MEASURING:
+            require_room(view.workspace, size)
         try:
             with view.workspace.database.transaction() as session:
                 session.add(row)

@@ -8,6 +8,7 @@ from neural_kwic.jobs.coordinator import Job
 from neural_kwic.jobs.workers import Workers
 from neural_kwic.senses.columns import tag_corpus
 from neural_kwic.senses.installation import Installation
+from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.corpora import find_corpus, open_corpus
 from neural_kwic.services.jobs import JobInfo
 from neural_kwic.services.schema import Schema
@@ -34,6 +35,7 @@ def describe_senses(workspace: Workspace, row: CorpusRow) -> CorpusSenses:
 def start_tagging(workspace: Workspace, row: CorpusRow) -> CorpusSenses:
     if not describe_senses(workspace, row).tagged:
         Installation.of(workspace.settings).require_tables()
+        admit_job(workspace)
         workspace.jobs.submit(_job_id(row), "corpus senses", corpus_id=row.id)
     return describe_senses(workspace, row)
 

@@ -7,11 +7,13 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from neural_kwic.change.compare import Comparison
 from neural_kwic.change.words import WordChange, describe_word
 from neural_kwic.concordance.write import to_csv
+from neural_kwic.services import copies
 from neural_kwic.services.change import comparisons, lines, ranking, shares
 from neural_kwic.services.schema import Moment, Schema
+from neural_kwic.services.shares import is_token
 from neural_kwic.store.comparisons import ComparisonRow, ComparisonShareRow
 from neural_kwic.web.api.concordances import LinkedConcordance, linked
-from neural_kwic.web.dependencies import CurrentWorkspace
+from neural_kwic.web.dependencies import CurrentVisitor, CurrentWorkspace
 from neural_kwic.web.rendering import download
 
 router = APIRouter(prefix="/comparisons", tags=["semantic change"])
@@ -22,18 +24,21 @@ def _own_row(workspace: CurrentWorkspace, comparison_id: str) -> ComparisonRow:
 
 
 def _readable_row(
-    workspace: CurrentWorkspace,
+    visitor: CurrentVisitor,
     comparison_id: Annotated[str, Path(description="A comparison's id, or a share token.")],
-) -> tuple[ComparisonRow, str | None]:
-    return shares.find_readable(workspace, comparison_id)
+) -> shares.Readable:
+    if is_token(comparison_id):
+        return shares.follow_share(visitor.server, comparison_id)
+    workspace = visitor.workspace()
+    return shares.Readable(workspace, _own_row(workspace, comparison_id), None)
 
 
 OwnComparisonRow = Annotated[ComparisonRow, Depends(_own_row)]
-ReadableComparisonRow = Annotated[tuple[ComparisonRow, str | None], Depends(_readable_row)]
+ReadableComparisonRow = Annotated[shares.Readable, Depends(_readable_row)]
 
 
-def _readable(workspace: CurrentWorkspace, found: ReadableComparisonRow) -> Comparison:
-    return comparisons.open_comparison(workspace, found[0])
+def _readable(found: ReadableComparisonRow) -> Comparison:
+    return comparisons.open_comparison(found.workspace, found.row)
 
 
 ReadableComparison = Annotated[Comparison, Depends(_readable)]
@@ -84,10 +89,8 @@ def list_comparisons(request: Request, workspace: CurrentWorkspace) -> list[Link
 
 
 @router.get("/{comparison_id}")
-def describe_comparison(
-    request: Request, workspace: CurrentWorkspace, found: ReadableComparisonRow
-) -> LinkedComparison:
-    return _linked(request, comparisons.describe_comparison(workspace, *found))
+def describe_comparison(request: Request, found: ReadableComparisonRow) -> LinkedComparison:
+    return _linked(request, comparisons.describe_comparison(*found))
 
 
 @router.delete("/{comparison_id}", status_code=204)
@@ -105,7 +108,7 @@ def list_ranking(
 
 @router.get("/{comparison_id}/ranking.csv", response_class=Response)
 def export_ranking(found: ReadableComparisonRow, comparison: ReadableComparison) -> Response:
-    return download(to_csv(ranking.ranking_table(comparison)), f"{found[0].name}.csv", "text/csv")
+    return download(to_csv(ranking.ranking_table(comparison)), f"{found.row.name}.csv", "text/csv")
 
 
 @router.get("/{comparison_id}/word")
@@ -120,6 +123,15 @@ def map_word(
 ) -> LinkedConcordance:
     """Store the word's lines, with a `period` column, and map them. A share token will not do."""
     return linked(request, lines.map_word(workspace, row, chosen.word))
+
+
+@router.post("/{comparison_id}/copies", status_code=201)
+def copy_comparison(
+    request: Request, workspace: CurrentWorkspace, found: ReadableComparisonRow
+) -> LinkedComparison:
+    """Store what a share token shows as a comparison of your own. Its corpora are not copied."""
+    row = copies.copy_comparison(workspace, found)
+    return _linked(request, comparisons.describe_comparison(workspace, row))
 
 
 @router.post("/{comparison_id}/shares", status_code=201)

@@ -31,6 +31,8 @@ def list_models(workspace: CurrentWorkspace) -> list[models.ModelInfo]:
 def embed_lines(workspace: CurrentWorkspace, request: EmbeddingRequest) -> EmbeddingReply:
     """One vector for each line, as the model gives it. Nothing is stored."""
     model = models.find_model(request.model, workspace.settings)
+    if request.refine:
+        models.require_teacher_of(model, workspace.owner_id)
     options = MapOptions(**request.model_dump(exclude={"lines"}))
     vectors = embeddings.embed_lines(model, embeddings.lines_table(request.lines), options)
     return EmbeddingReply(embeddings=vectors.astype(float).round(7).tolist())

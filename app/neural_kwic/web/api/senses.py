@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import StreamingResponse
 
+from neural_kwic.errors import ForbiddenError
 from neural_kwic.senses.formats import Format
 from neural_kwic.senses.installation import LARGEST_TABLE
 from neural_kwic.services.senses import corpora, tables, tagging
+from neural_kwic.store.tables import NOBODY
 from neural_kwic.web.api.corpora import OwnCorpusRow
 from neural_kwic.web.dependencies import CurrentWorkspace
 
@@ -31,7 +33,15 @@ def describe_tables(workspace: CurrentWorkspace) -> tables.TablesInfo:
 def install_tables(
     workspace: CurrentWorkspace, file: UploadFile | None = None
 ) -> tables.TablesInfo:
-    """Install BunruiNo_LemmaID.txt. With no file, the server downloads it from `download_url`."""
+    """Install BunruiNo_LemmaID.txt. With no file, the server downloads it from `download_url`.
+
+    A server with accounts refuses: the tables are everyone's, so its operator installs them.
+    """
+    if workspace.owner_id != NOBODY:
+        raise ForbiddenError(
+            "On a shared server, the operator installs the tables with `neural-kwic senses install`.",
+            "共有サーバーでは、管理者が `neural-kwic senses install` でデータを導入します。",
+        )
     return tables.install_tables(
         workspace.settings, file.file.read(LARGEST_TABLE) if file else None
     )

@@ -3,8 +3,15 @@
 from fastapi import APIRouter, Request
 
 from neural_kwic.analysis.projections import Projection
-from neural_kwic.services import shares, view_info, views
-from neural_kwic.web.dependencies import CurrentWorkspace, OwnView, OwnViewRow, ReadableViewRow
+from neural_kwic.services import copies, shares, view_info, views
+from neural_kwic.web.api.concordances import LinkedConcordance, linked
+from neural_kwic.web.dependencies import (
+    CurrentWorkspace,
+    OwnView,
+    OwnViewRow,
+    ReadableView,
+    ReadableViewRow,
+)
 
 router = APIRouter(tags=["views"])
 
@@ -27,11 +34,9 @@ def _linked_share(request: Request, info: shares.ShareInfo) -> LinkedShare:
 
 
 @router.get("/views/{view_id}")
-def describe_view(
-    request: Request, workspace: CurrentWorkspace, found: ReadableViewRow
-) -> LinkedView:
+def describe_view(request: Request, found: ReadableViewRow) -> LinkedView:
     """Its status and progress and, once it is ready, its clusters and facets."""
-    return linked_view(request, view_info.describe_view(workspace, *found))
+    return linked_view(request, view_info.describe_view(*found))
 
 
 @router.post("/views/{view_id}/views", status_code=201)
@@ -78,6 +83,14 @@ def list_shares(
     request: Request, workspace: CurrentWorkspace, view: OwnViewRow
 ) -> list[LinkedShare]:
     return [_linked_share(request, info) for info in shares.list_shares(workspace, view)]
+
+
+@router.post("/views/{view_id}/copies", status_code=201)
+def copy_view(
+    request: Request, workspace: CurrentWorkspace, view: ReadableView
+) -> LinkedConcordance:
+    """Store what a share token shows as a concordance of your own, with the same map and labels."""
+    return linked(request, copies.copy_view(workspace, view))
 
 
 @router.delete("/shares/{token}", status_code=204)

@@ -5,12 +5,13 @@ from fastapi import APIRouter, Request, Response
 from neural_kwic.change.options import ChangeOptions
 from neural_kwic.services.change.periods import MOST_PERIODS
 from neural_kwic.web.api.comparisons import ReadableComparisonRow
+from neural_kwic.web.dependencies import SIGNED_IN
 from neural_kwic.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
 
 
-@router.get("/comparisons")
+@router.get("/comparisons", dependencies=[SIGNED_IN])
 def comparisons_page(request: Request) -> Response:
     defaults = ChangeOptions().model_dump_json()
     return page(request, "comparisons.html", defaults=defaults, most_periods=MOST_PERIODS)
@@ -18,7 +19,7 @@ def comparisons_page(request: Request) -> Response:
 
 @router.get("/comparisons/{comparison_id}")
 def comparison_page(request: Request, comparison_id: str, found: ReadableComparisonRow) -> Response:
-    row, token = found
+    _, row, token = found
     return page(
         request, "comparison.html", comparison_id=comparison_id, name=row.name, shared=bool(token)
     )

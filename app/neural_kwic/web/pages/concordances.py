@@ -4,22 +4,20 @@ from fastapi import APIRouter, Request, Response
 
 from neural_kwic.concordance.limits import MAX_BYTES, MAX_LINES
 from neural_kwic.services.concordances import find_concordance
-from neural_kwic.web.dependencies import CurrentWorkspace, OwnViewRow, ReadableViewRow
+from neural_kwic.web.dependencies import SIGNED_IN, CurrentWorkspace, OwnViewRow, ReadableViewRow
 from neural_kwic.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
 
 
-@router.get("/")
+@router.get("/", dependencies=[SIGNED_IN])
 def home_page(request: Request) -> Response:
     return page(request, "home.html", max_bytes=MAX_BYTES, max_lines=MAX_LINES)
 
 
 @router.get("/views/{view_id}")
-def view_page(
-    request: Request, workspace: CurrentWorkspace, view_id: str, found: ReadableViewRow
-) -> Response:
-    view, share = found
+def view_page(request: Request, view_id: str, found: ReadableViewRow) -> Response:
+    workspace, view, share = found
     name = find_concordance(workspace, view.concordance_id).name
     return page(request, "view.html", view_id=view_id, name=name, shared=share is not None)
 

@@ -5,12 +5,13 @@ from fastapi import APIRouter, Request, Response
 from neural_kwic.concordance.limits import MAX_BYTES, MAX_LINES
 from neural_kwic.corpus.form import FARTHEST
 from neural_kwic.web.api.corpora import MAX_FILES, OwnCorpusRow
+from neural_kwic.web.dependencies import SIGNED_IN
 from neural_kwic.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
 
 
-@router.get("/corpora")
+@router.get("/corpora", dependencies=[SIGNED_IN])
 def corpora_page(request: Request) -> Response:
     return page(request, "corpora.html", max_bytes=MAX_BYTES, max_files=MAX_FILES)
 

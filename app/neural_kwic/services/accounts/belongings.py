@@ -1,0 +1,56 @@
+"""What becomes of stored things when accounts come and go."""
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.exc import IntegrityError
+
+from neural_kwic.errors import UserError
+from neural_kwic.services.accounts.quotas import OWNED_TABLES
+from neural_kwic.services.change.comparisons import delete_comparison
+from neural_kwic.services.concordances import delete_concordance
+from neural_kwic.services.corpora import delete_corpus
+from neural_kwic.services.workspace import Workspace
+from neural_kwic.store.accounts import AccountRow, CredentialRow
+from neural_kwic.store.comparisons import ComparisonRow
+from neural_kwic.store.corpora import CorpusRow
+from neural_kwic.store.tables import NOBODY, ConcordanceRow, JobRow
+
+
+def count_belongings(workspace: Workspace) -> dict[str, int]:
+    with workspace.database.transaction() as session:
+        return {
+            table.__tablename__: session.execute(
+                select(func.count()).where(table.owner_id == workspace.owner_id)
+            ).scalar_one()
+            for table in OWNED_TABLES
+        }
+
+
+def adopt(workspace: Workspace, account: AccountRow) -> None:
+    """Give the account all that was stored without one."""
+    try:
+        with workspace.database.transaction() as session:
+            for table in (*OWNED_TABLES, JobRow):
+                session.execute(
+                    update(table).filter_by(owner_id=NOBODY).values(owner_id=account.id)
+                )
+    except IntegrityError as error:
+        raise UserError(
+            f"{account.name} has a corpus with the name of one that has no owner. Remove one of the two first.",
+            f"{account.name} には、所有者のないコーパスと同じ名前のコーパスがあります。先にどちらかを削除してください。",
+        ) from error
+
+
+def remove_account(workspace: Workspace, account: AccountRow) -> None:
+    """With all that it stored. The account goes last, so that a run that is cut off can be repeated."""
+    own = workspace.of(account.id)
+    with own.database.transaction() as session:
+        session.execute(delete(CredentialRow).filter_by(account_id=account.id))
+    for comparison in own.all(ComparisonRow):
+        delete_comparison(own, comparison)
+    for concordance in own.all(ConcordanceRow):
+        delete_concordance(own, concordance)
+    for corpus in own.all(CorpusRow):
+        delete_corpus(own, corpus)
+    with own.database.transaction() as session:
+        session.execute(delete(JobRow).filter_by(owner_id=account.id))
+        session.execute(delete(AccountRow).filter_by(id=account.id))

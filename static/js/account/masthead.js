@@ -1,0 +1,13 @@
+// What the masthead offers to someone who is signed in.
+import { root, send } from "../api.js";
+import { byId, makeAndGo } from "../dom.js";
+
+byId("sign-out").onclick = () => makeAndGo(() => send("DELETE", "session").then(() => root));
+
+const keep = byId("keep-copy");
+keep?.addEventListener("click", () =>
+  makeAndGo(async () => (await send("POST", `${keep.dataset.path}/copies`)).url),
+);
+
+// On a classroom's computer, Back must not show the last user's lines from the browser's memory.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
