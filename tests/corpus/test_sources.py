@@ -103,7 +103,7 @@ def workbook(table):
         ("a.txt.gz", gzip.compress(TEXT.encode(), mtime=0)),
         ("a.zip", zipped({"a.txt": TEXT, "__MACOSX/._a.txt": "x", ".DS_Store": "x"})),
         ("a.zip", zipped({"inner.zip": zipped({"a.txt": TEXT})})),
-        ("a.tar.xz", tarred({"../a.txt": TEXT.encode()})),
+        ("a.tar.xz", tarred({"./a.txt": TEXT.encode()})),
         ("a.csv", f'id,本文\n1,"{TEXT}"\n'),
         ("a.csv", f'text\n"{TEXT}"\n'),
         ("a.tsv", "title\n\nText\tn\n" + TEXT.replace("\n", "\t1\n")),

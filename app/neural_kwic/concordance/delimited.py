@@ -6,12 +6,13 @@ Concordancers write both kinds, so here a quote counts only where the table keep
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import polars as pl
 
-from neural_kwic.concordance.limits import check_lines
+from neural_kwic.concordance.limits import MAX_COLUMNS, check_cells, check_lines
 from neural_kwic.concordance.slices import select_in_slices
+from neural_kwic.text.decoding import decode_in_blocks
 from neural_kwic.text.windows import BOUNDARY
 
 HEAD_ROWS = 100
@@ -19,28 +20,22 @@ HEAD_ROWS = 100
 
 _DELIMITERS = "\t,;|"
 _INSIDE_QUOTES = r'(?:[^"]|"")*'
-_BLOCK_CHARACTERS = 2**21
 _LINE = pl.col("line")
 
 
-def split_lines(text: str) -> pl.DataFrame:
+def split_lines(data: bytes) -> pl.DataFrame:
     """`row`, counted from 1 as an editor does, and `line`."""
-    if "\r\n" not in text[:_BLOCK_CHARACTERS] and "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # Blank rows are no lines, and a file may have up to three after every line.
-    check_lines(text.count("\n") // 4)
     line = _LINE.str.strip_chars_end("\r\x1a\0").str.strip_chars_start("\ufeff")
-    blocks = (pl.read_lines(block.replace(BOUNDARY, "").encode()) for block in _blocks(text))
-    return pl.concat(block.select(line) for block in blocks).with_row_index("row", offset=1)
-
-
-def _blocks(text: str) -> Iterator[str]:
-    """Whole lines, a few megabytes at a time, so that no second copy of the text is needed."""
-    start = 0
-    while end := text.find("\n", start + _BLOCK_CHARACTERS) + 1:
-        yield text[start:end]
-        start = end
-    yield text[start:] + "\n"
+    parts, rows, has_crlf = [pl.DataFrame(schema={"line": pl.String})], 0, False
+    for block in decode_in_blocks(data):
+        has_crlf = has_crlf or "\r\n" in block
+        if not has_crlf:
+            block = block.replace("\r", "\n")
+        rows += block.count("\n")
+        # Blank rows are no lines, and a file may have up to three after every line.
+        check_lines(rows // 4)
+        parts.append(pl.read_lines(block.replace(BOUNDARY, "").encode() or b"\n").select(line))
+    return pl.concat(parts).with_row_index("row", offset=1)
 
 
 def whole_lines(lines: pl.DataFrame) -> pl.DataFrame:
@@ -50,10 +45,13 @@ def whole_lines(lines: pl.DataFrame) -> pl.DataFrame:
 
 def split_cells(lines: pl.DataFrame, is_header: Callable[[list[str]], bool]) -> pl.DataFrame:
     """`row` and its `cells`, for every row that is not blank."""
-    head = lines.filter(_LINE.str.contains(r'[^\s,;"]')).head(HEAD_ROWS)["line"].to_list()
+    head = lines.filter(_LINE.str.contains(r'[^\s,;"]')).head(HEAD_ROWS).select(_LINE)
     delimiter, width = _shape(head, is_header)
     if width < 2:
         return whole_lines(lines)
+    # Counted before any is made, since an empty cell takes many times its one byte.
+    delimiters = lines["line"].str.count_matches(delimiter, literal=True).cast(pl.Int64).sum()
+    check_cells(int(delimiters) // width, width)
     escaped = re.escape(delimiter)
     cells = _LINE.str.split(delimiter)
     if lines["line"].str.contains('"', literal=True).any():
@@ -87,21 +85,23 @@ def _quoted_cells(delimiter: str) -> pl.Expr:
     )
 
 
-def _shape(head: list[str], is_header: Callable[[list[str]], bool]) -> tuple[str, int]:
+def _shape(head: pl.DataFrame, is_header: Callable[[list[str]], bool]) -> tuple[str, int]:
     """The delimiter and the number of columns: the header's, or else those of most rows."""
-    lines = pl.DataFrame({"line": head}, {"line": pl.String})
     shapes = []
     for delimiter in _DELIMITERS:
-        if not any(delimiter in line for line in head):
+        counts = head["line"].str.count_matches(delimiter, literal=True)
+        if not counts.sum():
             continue
-        rows = lines.select(_quoted_cells(delimiter)).to_series().to_list()
+        # A row with more cells than a table can have tells nothing of its shape.
+        fitting = head.filter(counts <= MAX_COLUMNS)
+        rows = fitting.select(_quoted_cells(delimiter)).to_series().to_list()
         if header := next((row for row in rows if len(row) > 1 and is_header(row)), None):
             return delimiter, len(header)
         widths = Counter(len(row) for row in rows if len(row) > 1)
         # Without a header to prove otherwise, `|` is Chunagon's word separator.
         if widths and delimiter != "|":
             count, width = max((count, width) for width, count in widths.items())
-            shapes.append((delimiter, width, count / len(rows)))
+            shapes.append((delimiter, width, count / head.height))
     # Sentences hold commas too, but seldom the same number each.
     regular = (
         (delimiter, width)

@@ -40,6 +40,10 @@ FORMATS = (
     Format(SKETCH_ENGINE, ("Sentence",), ("Reference",)),
 )
 
+_FOLDED = [
+    (each.name, [*map(folded, each.columns)], {*map(folded, each.signs)}) for each in FORMATS
+]
+_LONGEST_NAME = 30
 _OTHER_NAMES = (
     ("左文脈", "先行文脈", "前方文脈", "左", "前", "before"),
     ("キーワード", "検索語", "中心語", "対象語", "node", "match", "target"),
@@ -54,21 +58,25 @@ _NAMES = [
 
 def recognise(header: Sequence[str]) -> tuple[str, list[int]] | None:
     """The format's name and where its columns are."""
-    names = [folded(name[:100]) for name in header]
-    for known in FORMATS:
-        wanted = [folded(column) for column in known.columns]
-        signed = not known.signs or any(folded(sign) in names for sign in known.signs)
-        if signed and all(name in names for name in wanted):
-            return known.name, [names.index(name) for name in wanted]
+    places = _places(header)
+    for name, columns, signs in _FOLDED:
+        if all(each in places for each in columns) and (not signs or signs & places.keys()):
+            return name, [places[each] for each in columns]
     positions = [position for position in known_columns(header) if position is not None]
     return (TABLE, positions) if len(positions) == 3 else None
 
 
 def known_columns(header: Sequence[str]) -> list[int | None]:
     """Where left, key and right are, as far as their names tell."""
-    names = [folded(name[:100]) for name in header]
+    places = _places(header)
     # The original text's columns never stand in for a missing one of the edited text.
     return [
-        next((names.index(name) for name in role if name in names and "原文" not in name), None)
+        next((places[name] for name in role if name in places and "原文" not in name), None)
         for role in _NAMES
     ]
+
+
+def _places(header: Sequence[str]) -> dict[str, int]:
+    """The first column of each name. A long cell has none of the names that matter here."""
+    cells = reversed(list(enumerate(header)))
+    return {folded(cell): place for place, cell in cells if len(cell.strip()) < _LONGEST_NAME}

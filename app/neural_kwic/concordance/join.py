@@ -11,7 +11,7 @@ from neural_kwic.concordance.formats import CHUNAGON_IDS
 from neural_kwic.concordance.limits import check_lines
 from neural_kwic.concordance.names import distinct, find_column, folded
 from neural_kwic.concordance.notes import Note
-from neural_kwic.concordance.table import Concordance
+from neural_kwic.concordance.table import Concordance, stack
 
 SOURCE = "source"
 YEAR = "year"
@@ -128,7 +128,7 @@ def _stack_metadata(concordances: list[Concordance]) -> pl.DataFrame:
         # The blank column keeps the height of a table that has no other.
         blank = pl.repeat("", len(concordance), eager=True).alias(" ")
         tables.append(pl.DataFrame([blank, *map(pl.Series.alias, table, keys)]))
-    stacked = pl.concat(tables, how="diagonal").fill_null("")
+    stacked = stack(tables)
     names = distinct(spellings.values())
     return pl.DataFrame([stacked[key].alias(n) for key, n in zip(spellings, names, strict=True)])
 

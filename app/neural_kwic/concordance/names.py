@@ -4,10 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_JOINERS = re.compile(r"[\s_.\-\ufeff]")
+# Every cell of the top rows may be a name, and some are whole texts.
+_LONGEST = 500
+
 
 def folded(name: str) -> str:
     """The name without differences of case, width, spacing and joining punctuation."""
-    return re.sub(r"[\s_.\-\ufeff]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return _JOINERS.sub("", unicodedata.normalize("NFKC", name[:_LONGEST])).casefold()
 
 
 def find_column(columns: Iterable[str], *wanted: str) -> str | None:

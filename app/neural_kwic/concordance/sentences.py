@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+from itertools import islice
 
 import polars as pl
 
-from neural_kwic.concordance.limits import check_lines
+from neural_kwic.concordance import limits
+from neural_kwic.errors import UserError
 
 _MARKS = [
     re.compile(pattern)
@@ -21,7 +24,11 @@ _MARKS = [
 ]
 # As long as Chunagon's longest. Uncut, a paragraph would be copied once for every key in it.
 _CONTEXT_CHARACTERS = 1_000
+_LONGEST_KEY_TEXT = 500
 _SCHEMA = {"index": pl.UInt32, "left": pl.String, "key": pl.String, "right": pl.String}
+
+_Key = tuple[int, str, int, int]
+"""The index of its text, that text, and where in it the key starts and ends."""
 
 
 def usual_mark(texts: Sequence[str]) -> re.Pattern[str] | None:
@@ -34,41 +41,52 @@ def usual_mark(texts: Sequence[str]) -> re.Pattern[str] | None:
 def cut_at_marks(texts: pl.Series, mark: re.Pattern[str]) -> pl.DataFrame:
     """A line for every marked key, with the `index` of its text."""
 
-    def lines() -> Iterator[tuple[int, str, str, str]]:
+    def keys() -> Iterator[_Key]:
         for index, text in enumerate(texts):
             pieces = mark.split(text)
             whole, start = "".join(pieces), 0
             for before, key in zip(pieces[::2], pieces[1::2], strict=False):
                 start += len(before)
-                yield _line(index, whole, start, start + len(key))
+                yield index, whole, start, start + len(key)
                 start += len(key)
 
-    return _collect(lines())
+    return _lines(keys())
 
 
 def cut_at_word(texts: pl.Series, key_text: str, every: bool) -> pl.DataFrame:
     """A line for every occurrence, or else for the middle one, where a concordancer puts its hit."""
+    if len(key_text) > _LONGEST_KEY_TEXT:
+        raise UserError(
+            f"Name the key word in up to {_LONGEST_KEY_TEXT} characters.",
+            f"キーとなる語は {_LONGEST_KEY_TEXT} 文字以内で指定してください。",
+        )
     spellings = sorted(filter(None, re.sub(r"\s", "", key_text).split("|")), key=len, reverse=True)
     word = re.compile("|".join(" ?".join(map(re.escape, s)) for s in spellings) or "(?!)")
 
-    def lines() -> Iterator[tuple[int, str, str, str]]:
+    def keys() -> Iterator[_Key]:
         for index, text in enumerate(texts):
-            spans = [found.span() for found in word.finditer(text)]
-            if spans and not every:
-                spans = [min(spans, key=lambda span: abs(sum(span) - len(text)))]
-            yield from (_line(index, text, *span) for span in spans)
+            found = ((index, text, *match.span()) for match in word.finditer(text))
+            yield from found if every else nsmallest(1, found, _distance_from_middle)
 
-    return _collect(lines())
+    return _lines(keys())
 
 
-def _line(index: int, text: str, start: int, end: int) -> tuple[int, str, str, str]:
-    left = text[max(0, start - _CONTEXT_CHARACTERS) : start]
-    return index, left, text[start:end], text[end : end + _CONTEXT_CHARACTERS]
+def _distance_from_middle(key: _Key) -> int:
+    _, text, start, end = key
+    return abs(start + end - len(text))
 
 
-def _collect(lines: Iterator[tuple[int, str, str, str]]) -> pl.DataFrame:
-    found = []
-    for line in lines:
-        found.append(line)
-        check_lines(len(found))
-    return pl.DataFrame(found, _SCHEMA, orient="row")
+def _lines(found: Iterator[_Key]) -> pl.DataFrame:
+    keys = list(islice(found, limits.MAX_LINES + 1))
+    limits.check_lines(len(keys))
+    around = _CONTEXT_CHARACTERS
+    characters = sum(
+        min(len(text), end + around) - max(0, start - around) for _, text, start, end in keys
+    )
+    # As large as a UTF-16 file of the same lines.
+    limits.check_bytes(2 * characters)
+    lines = (
+        (index, text[max(0, start - around) : start], text[start:end], text[end : end + around])
+        for index, text, start, end in keys
+    )
+    return pl.DataFrame(lines, _SCHEMA, orient="row")

@@ -1,9 +1,11 @@
 """A concordance: KWIC lines and whatever else their source said about them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
+from neural_kwic.concordance.limits import check_cells
 from neural_kwic.text.windows import plain
 
 
@@ -18,5 +20,15 @@ class Concordance:
     def __len__(self) -> int:
         return self.lines.height
 
+    def text_bytes(self) -> int:
+        return int(self.lines.estimated_size() + self.metadata.estimated_size())
+
     def plain_lines(self) -> pl.DataFrame:
         return self.lines.select(plain(pl.all()))
+
+
+def stack(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Text tables one under another, with "" where one lacks a column of another."""
+    columns = len({name for table in tables for name in table.columns})
+    check_cells(sum(table.height for table in tables if table.width < columns), columns)
+    return pl.concat(tables, how="diagonal").fill_null("")

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from neural_kwic.concordance.notes import Note
+from neural_kwic.concordance.table import stack
 from neural_kwic.corpus.index import FORMAT
 from neural_kwic.corpus.merging import Merger
 from neural_kwic.corpus.metadata import is_metadata, join_metadata, read_metadata
@@ -21,6 +22,7 @@ from neural_kwic.work import Map, Progress, in_process, no_progress
 
 _BYTES_PER_SHARD = 600_000
 _SHARE_FOR_MERGING = 0.05
+_MOST_FILES_NAMED = 1_000
 _NO_TEXT = UserError("There is no text in it.", "テキストがありません。")
 
 
@@ -60,7 +62,7 @@ def build_corpus(
         (built / "corpus.json").write_text(json.dumps({"format": FORMAT}), encoding="utf-8")
         progress(1.0)
         built.rename(folder)
-    return Built(tokens, documents.height, [*map(_left_out, reader.skipped), *notes])
+    return Built(tokens, documents.height, [*_all_left_out(reader.skipped), *notes])
 
 
 class _Reader:
@@ -86,7 +88,8 @@ class _Reader:
                 else:
                     yield from self._rows_of(file)
             except UserError as error:
-                self.skipped.append(Skipped(file.name, error))
+                # Anew, since the error's traceback holds the file's text.
+                self.skipped.append(Skipped(file.name, UserError(error.en, error.ja)))
 
     def _rows_of(self, file: File) -> Iterator[pl.DataFrame]:
         first = self.count
@@ -109,7 +112,7 @@ class _Reader:
                 "\n".join(["No text was found to index.", *(note.en for note in reasons)]),
                 "\n".join(["索引を作るテキストが見つかりません。", *(note.ja for note in reasons)]),
             )
-        return pl.concat(self._documents, how="diagonal").filter(kept).fill_null(""), kept
+        return stack(self._documents).filter(kept), kept
 
 
 def _batches(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -127,11 +130,12 @@ def _batches(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _given_metadata(path: Path) -> pl.DataFrame:
     try:
-        return read_metadata(path.read_bytes())
+        with path.open("rb") as stream:
+            return read_metadata(File(path.name, stream).whole())
     except OSError as error:
         raise UserError(
-            f"The metadata table {path} cannot be opened.",
-            f"メタデータの表 {path} を開けません。",
+            f"The metadata table {path.name} cannot be opened.",
+            f"メタデータの表 {path.name} を開けません。",
         ) from error
     except UserError as error:
         raise UserError(f"The metadata table: {error.en}", f"メタデータの表: {error.ja}") from error
@@ -161,6 +165,14 @@ def _described(
             f"メタデータの表に行のない文書が {len(missing):,} 件あります（{missing[0]} など）。",
         )
     ]
+
+
+def _all_left_out(files: list[Skipped]) -> list[Note]:
+    notes, more = [*map(_left_out, files[:_MOST_FILES_NAMED])], len(files) - _MOST_FILES_NAMED
+    rest = Note(
+        f"Other files left out: {more:,}.", f"ほかに {more:,} 個のファイルを読み込みませんでした。"
+    )
+    return [*notes, rest] if more > 0 else notes
 
 
 def _left_out(file: Skipped) -> Note:

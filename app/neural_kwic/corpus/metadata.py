@@ -17,7 +17,10 @@ _FILE_COLUMNS = (
 )
 # A short-unit table or a CoNLL-U file names the documents inside it.
 _DOCUMENT_NAMES = ("sample", "document_id", "file")
-_SUFFIXES = re.compile(r"(?:\.(?:txt|text|md|[ct]sv|xlsx?|conllu?|xz|gz|bz2))+$")
+_SUFFIXES = re.compile(r"(?:\.(?:txt|text|md|[ct]sv|xlsx?|conllu?|xz|gz|bz2)){1,4}$")
+_LONGEST_NAME, _DEEPEST = 500, 20
+
+_Steps = tuple[str, ...]
 
 
 def is_metadata(name: str) -> bool:
@@ -57,30 +60,32 @@ def join_metadata(documents: pl.DataFrame, table: pl.DataFrame) -> tuple[pl.Data
 
 class _RowFinder:
     def __init__(self, names: list[str]) -> None:
-        self._by_file: dict[str, list[tuple[tuple[str, ...], int]]] = defaultdict(list)
-        for row, name in enumerate(names):
-            if steps := _steps(name):
-                self._by_file[steps[0]].append((steps, row))
+        self._exact: dict[_Steps, list[int]] = defaultdict(list)
+        self._longer: dict[_Steps, list[int]] = defaultdict(list)
+        """The rows that name more folders than these."""
+        for row, steps in enumerate(map(_steps, names)):
+            self._exact[steps].append(row)
+            for depth in range(1, len(steps)):
+                self._longer[steps[:depth]].append(row)
 
     def row(self, name: str) -> int | None:
         """The row whose name shares most folders with this one, and contradicts none."""
-        steps = _steps(name)
-        fits = [
-            (min(len(steps), len(other)), other == steps, row)
-            for other, row in self._by_file.get(steps[0] if steps else "", [])
-            if steps[: len(other)] == other[: len(steps)]
-        ]
-        fits.sort(reverse=True)
-        if len(fits) > 1 and fits[0][:2] == fits[1][:2]:
+        if not (steps := _steps(name)):
+            return None
+        shorter = (self._exact.get(steps[:depth]) for depth in range(len(steps) - 1, 0, -1))
+        fits = self._exact.get(steps) or self._longer.get(steps) or next(filter(None, shorter), [])
+        if len(fits) > 1:
             raise UserError(
                 f"The metadata table has more than one row for {name}. Keep one of them.",
                 f"メタデータの表に {name} の行が複数あります。1 行にまとめてください。",
             )
-        return fits[0][2] if fits else None
+        return fits[0] if fits else None
 
 
-def _steps(name: str) -> tuple[str, ...]:
+def _steps(name: str) -> _Steps:
     """The file and then its folders. Excel drops the zeros from a name such as 000241."""
-    path = _SUFFIXES.sub("", unicodedata.normalize("NFKC", name).strip().casefold())
-    steps = re.split(r"[/\\]", path)[::-1]
+    path = _SUFFIXES.sub(
+        "", unicodedata.normalize("NFKC", name[-_LONGEST_NAME:]).strip().casefold()
+    )
+    steps = re.split(r"[/\\]", path)[::-1][:_DEEPEST]
     return tuple(re.sub(r"^0+(?=[0-9]+$)", "", step) for step in steps if step not in ("", "."))

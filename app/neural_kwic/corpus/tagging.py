@@ -16,7 +16,8 @@ _TOKEN = r"%M\t%H\n"
 _END = "EOS"
 
 COMBINING = "[\u0300-\u036f\u3099\u309a]"
-_DECOMPOSED = re.compile(f".{COMBINING}+")
+# Normalising takes time that grows with the square of a run of marks.
+_DECOMPOSED = re.compile(f".{COMBINING}{{1,30}}")
 
 
 def tag_pieces(pieces: list[str]) -> tuple[pl.DataFrame, NDArray[np.int32], NDArray[np.int64]]:

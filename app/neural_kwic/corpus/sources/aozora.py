@@ -7,6 +7,7 @@ _FOOTER = re.compile(r"^(?:［＃本文終わり］|(?:翻訳の)?底本(?:・�
 _FIRST_PUBLISHED = re.compile(r"^初出[：:](?:.*\n[　 ])??.*?([12][0-9]{3})（", re.MULTILINE)
 _OUTSIDE_CHARACTER = re.compile(r"※［＃([^［］\n]*)］")
 _NOTE = re.compile(r"［＃[^［］\n]*］")
+_DEEPEST_NOTE = 10
 _RUBY = re.compile(r"《[^《》\n]*》|｜")
 _ROLE = re.compile(r"[訳編]$|校訂$|監修$")
 # Where these are part of the text, a file spells them as notes, so that they are not markup.
@@ -37,11 +38,12 @@ def read_aozora(text: str) -> tuple[dict[str, str], str]:
 
 
 def _bare(text: str) -> str:
-    notes = 1
-    while notes:
+    for _ in range(_DEEPEST_NOTE):
         # From the inside out: a note may quote a character that is itself a note.
         text = _OUTSIDE_CHARACTER.sub(lambda note: _character(note[1]).translate(_AS_TEXT), text)
         text, notes = _NOTE.subn("", text)
+        if not notes:
+            break
     return (
         _RUBY.sub("", text).replace("／″＼", "〴〵").replace("／＼", "〳〵").translate(_FROM_TEXT)
     )

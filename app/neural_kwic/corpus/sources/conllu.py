@@ -13,6 +13,7 @@ _FIELDS = ["id", "surface", "lemma", "upos", "xpos", "feats", "head", "deprel", 
 _START = re.compile(
     r"(?:#.*\n|\n)*+1(?:-[0-9]+)?(?:\t[^\t\n]*){5}\t(?:[0-9]+|_)(?:\t[^\t\n]*){3}\n"
 )
+_LONGEST_SENTENCE = 16_000_000
 # Japanese treebanks append the conjugation type to the part of speech.
 _CTYPE = r"-((?:五段|[上下]一段|[カサ]行変格|文語|無変化|助動詞-).*|形容詞)$"
 
@@ -25,6 +26,11 @@ def read_conllu(file: str, blocks: Iterable[str]) -> Iterator[Part]:
     unfinished, lines_read = "", 0
     for block in blocks:
         sentences, blank, unfinished = (unfinished + block).rpartition("\n\n")
+        if len(unfinished) > _LONGEST_SENTENCE:
+            raise UserError(
+                f"No blank line ends the sentence that begins on line {lines_read + 1}.",
+                f"{lines_read + 1} 行目からの文を終える空行がありません。",
+            )
         if blank:
             yield _read(file, sentences, lines_read)
             lines_read += sentences.count("\n") + 2

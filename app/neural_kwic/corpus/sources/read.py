@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from neural_kwic.corpus.sources import aozora, conllu, short_units, tables
-from neural_kwic.corpus.sources.files import File
+from neural_kwic.corpus.sources.files import File, joined
 from neural_kwic.corpus.sources.part import Part
 from neural_kwic.errors import UserError
 
@@ -37,7 +37,7 @@ def read_file(file: File, text_column: str | None = None) -> Iterator[Part]:
     elif suffix.startswith(".conll") or conllu.is_conllu(head):
         yield from conllu.read_conllu(file.name, blocks)
     elif suffix in _TABLES or tables.has_tabbed_heading(head, text_column):
-        yield from _in_pieces(tables.read_text_table(file.name, file.joined(blocks), text_column))
+        yield from _in_pieces(tables.read_text_table(file.name, joined(blocks), text_column))
     elif len(_CONTROL.findall(head[:10_000])) > 2 + len(head[:10_000]) // 50:
         raise UserError("The file is not text.", "テキストファイルではありません。")
     else:
@@ -47,7 +47,7 @@ def read_file(file: File, text_column: str | None = None) -> Iterator[Part]:
 def _plain_text(name: str, head: str, rest: Iterator[str]) -> Iterator[Part]:
     about: dict[str, str] = {}
     if aozora.is_aozora(head):
-        about, head = aozora.read_aozora(File.joined(chain([head], rest)).decode())
+        about, head = aozora.read_aozora(joined(chain([head], rest)).decode())
     documents, document = pl.DataFrame([{"file": name, **about}]), 0
     for block in chain([head], rest):
         for piece in _PIECE.findall(block):

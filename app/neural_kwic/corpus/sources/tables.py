@@ -7,8 +7,11 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from neural_kwic.concordance import containers, delimited
+from neural_kwic.concordance.limits import check_cells
 from neural_kwic.concordance.names import distinct, find_column
 from neural_kwic.concordance.notes import name_rows
+from neural_kwic.concordance.table import stack
+from neural_kwic.concordance.workbooks import workbook_sheets
 from neural_kwic.corpus.sources.part import Part
 from neural_kwic.errors import UserError
 from neural_kwic.text.decoding import decode
@@ -28,11 +31,9 @@ def read_table(data: bytes, names: Sequence[str]) -> pl.DataFrame:
     def is_header(cells: list[str]) -> bool:
         return find_column(cells, *names) is not None
 
-    if containers.is_workbook(data):
-        sheets = [rows for _, rows in containers.workbook_sheets(data)]
-    else:
-        sheets = [_delimited_rows(decode(data), is_header)]
-    sheets = [rows for rows in sheets if rows.height]
+    is_workbook = containers.is_workbook(data)
+    named = workbook_sheets(data) if is_workbook else [("", _delimited_rows(data, is_header))]
+    sheets = [rows for _, rows in named if rows.height]
     if not sheets:
         raise UserError("The table is empty.", "表が空です。")
     tables = []
@@ -41,7 +42,7 @@ def read_table(data: bytes, names: Sequence[str]) -> pl.DataFrame:
         headers = [number for number, cells in enumerate(top) if is_header(cells)]
         if headers:
             tables.append(_tabulate(rows.slice(headers[0])))
-    return pl.concat(tables or [_tabulate(sheets[0])], how="diagonal").fill_null("")
+    return stack(tables or [_tabulate(sheets[0])])
 
 
 def has_tabbed_heading(text: str, text_column: str | None) -> bool:
@@ -75,13 +76,14 @@ def read_text_table(file: str, data: bytes, text_column: str | None) -> Part:
     )
 
 
-def _delimited_rows(text: str, is_header: Callable[[list[str]], bool]) -> pl.DataFrame:
-    lines = delimited.split_lines(text)
-    if not is_header([lines["line"][0].strip('"')]):
+def _delimited_rows(data: bytes, is_header: Callable[[list[str]], bool]) -> pl.DataFrame:
+    lines = delimited.split_lines(data)
+    if lines.is_empty() or not is_header([lines["line"][0].strip('"')]):
         return delimited.split_cells(lines, is_header)
     # With one column, a comma is text whether or not it was quoted.
+    text = io.StringIO(decode(data), newline="")
     try:
-        cells = [[",".join(row)] for row in csv.reader(io.StringIO(text, newline=""), strict=True)]
+        cells = [[",".join(row)] for row in csv.reader(text, strict=True)]
     except csv.Error:
         return delimited.whole_lines(lines)
     return pl.DataFrame({"cells": cells}).with_row_index("row", 1)
@@ -89,6 +91,7 @@ def _delimited_rows(text: str, is_header: Callable[[list[str]], bool]) -> pl.Dat
 
 def _tabulate(rows: pl.DataFrame) -> pl.DataFrame:
     header, body = [cell.strip() for cell in rows["cells"][0]], rows.slice(1)
+    check_cells(body.height, len(header))
     cells = pl.col("cells").list
     if len(wide := body.filter(cells.slice(len(header)).list.join("") != "")["row"]):
         where = name_rows(wide.to_list())
