@@ -47,6 +47,16 @@ def test_the_table_for_a_paper_has_counts_shares_residuals_and_its_basis(api, sh
     assert rows[0]["basis"] == "Counted: 60 of 60 lines."
 
 
+def test_the_table_for_a_paper_calls_clusters_by_their_names(api, shouka):
+    def table_by(by, facet):
+        request = {"by": by, "facet": facet}
+        return csv_rows(api.get(f"views/{shouka['id']}/cross-table.csv", params=request).content)
+
+    names = [f"{each['cluster']}. {each['phrase']}" for each in shouka["clusters"]]
+    assert list(table_by(REGISTER, "cluster")[0])[2:4] == [f"cluster {name}" for name in names]
+    assert [row["cluster"] for row in table_by("cluster", REGISTER)] == names
+
+
 def test_unlabelled_and_excluded_lines_are_left_out_and_said_to_be(api, own):
     labels = f"views/{own['id']}/labels"
     api.json("POST", f"{labels}/columns", json={"name": "語義", "source": REGISTER})
@@ -94,9 +104,16 @@ def test_chosen_groups_are_compared_in_place_of_the_commonest(api, amai):
     assert least["adjusted_p"] == pytest.approx(min(1, 3 * least["p"]))
 
 
-def test_clusters_are_not_tested_against_each_other(api, shouka):
-    refusal = api.get(f"views/{shouka['id']}/differences", params={"by": "cluster"})
+@pytest.mark.parametrize("by", ["cluster", "suggested.語義", "confidence.語義"])
+def test_groups_made_from_the_vectors_are_not_tested_against_each_other(api, shouka, by):
+    refusal = api.get(f"views/{shouka['id']}/differences", params={"by": by})
     assert (refusal.status_code, "always differ" in refusal.text) == (422, True)
+
+
+@pytest.mark.parametrize("by", ["R1", "case.が", "negated", "column.文体"])
+def test_only_groups_that_the_model_can_read_off_the_line_get_that_caution(api, amai, by):
+    cautions = " ".join(each["en"] for each in differences(api, amai, by=by)["cautions"])
+    assert ("defines these groups" in cautions) != by.startswith("column.")
 
 
 def test_unknown_words_are_counted_for_each_group(api):

@@ -11,6 +11,7 @@ from neural_kwic.services.groups.basis import Basis, lines_to_count
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.selection import Selection
+from neural_kwic.services.titles import cluster_title
 
 
 class CrossRequest(Selection):
@@ -34,6 +35,8 @@ class Cell(Schema):
 
 class Total(Schema):
     value: str
+    title: str
+    """The value, and for a cluster also its name."""
     lines: int
 
 
@@ -58,15 +61,22 @@ def cross_table(view: OpenView, request: CrossRequest) -> CrossTable:
         facet(view, name).take(counted.positions).in_use() for name in (request.by, request.facet)
     )
     found = cross(down, across, request.rows, request.columns)
+
+    def title(name: str, value: str) -> str:
+        return cluster_title(view, value) if name == "cluster" else value
+
     rows = []
     for at, value in enumerate(down.values.gather(found.rows)):
         total = found.row_totals[at]
         numbers = zip(found.counts[at], found.expected[at], found.residuals[at], strict=True)
         cells = [Cell(lines=n, share=n / total, expected=e, residual=r) for n, e, r in numbers]
-        rows.append(Row(value=value, lines=total, cells=cells))
+        rows.append(Row(value=value, title=title(request.by, value), lines=total, cells=cells))
     totals = zip(across.values.gather(found.columns), found.column_totals, strict=True)
     return CrossTable(
-        columns=[Total(value=value, lines=lines) for value, lines in totals],
+        columns=[
+            Total(value=value, title=title(request.facet, value), lines=lines)
+            for value, lines in totals
+        ],
         rows=rows,
         columns_left_out=len(across.values) - len(found.columns),
         rows_left_out=len(down.values) - len(rows),
@@ -82,13 +92,12 @@ def for_a_paper(table: CrossTable, request: CrossRequest, language: Language) ->
     lines, residual, basis = (
         ("行数", "調整済み残差", "集計対象") if language == "ja" else ("lines", "residual", "basis")
     )
-    values = [column.value for column in table.columns]
-    titles = [f"{request.facet} {value}" for value in values]
+    titles = [f"{request.facet} {column.title}" for column in table.columns]
     names = [request.by.removeprefix("column."), lines, *titles]
     names += [f"{title} ({kind})" for kind in ("%", residual) for title in titles] + [basis]
     rows = [
         [
-            row.value,
+            row.title,
             row.lines,
             *(cell.lines for cell in row.cells),
             *(round(100 * cell.share, 1) for cell in row.cells),

@@ -17,6 +17,7 @@ from neural_kwic.services.facets import POSITIONS, facet
 from neural_kwic.services.groups import wording
 from neural_kwic.services.groups.basis import Basis, lines_to_count, say
 from neural_kwic.services.groups.unknown_words import GroupsRequest, unknown_words
+from neural_kwic.services.labels.names import CONFIDENCE, SUGGESTED
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.options import Seed
 from neural_kwic.services.schema import Message, Schema
@@ -28,6 +29,7 @@ _TELLING_UNKNOWN_GAP = 0.05
 _TELLING_KEY_GAP = 0.5
 # In fewer lines, keys and unknown words vary too much by chance to be worth a caution.
 _LINES_TO_TELL = 20
+_READ_BY_THE_MODEL = {*POSITIONS, "case", "negated"}
 
 
 class DifferenceRequest(GroupsRequest):
@@ -72,7 +74,7 @@ class Differences(Schema):
 
 
 def differences(view: OpenView, request: DifferenceRequest) -> Differences:
-    if request.by == "cluster" or request.by.startswith("suggested."):
+    if request.by == "cluster" or request.by.startswith((SUGGESTED, CONFIDENCE)):
         raise UserError(
             "These groups were made from the same vectors that the test reads, so they would always differ.",
             "このグループは検定に使うのと同じベクトルから作られているので、検定すれば必ず差が出てしまいます。",
@@ -157,7 +159,7 @@ def _cautions(
     rates = [unknown.get(value, 0.0) for value in members] or [0.0]
     cautions = [
         (not by_documents, wording.LINES_SHUFFLED),
-        (request.by.split(".")[0] in POSITIONS, wording.TOKEN_GROUPS),
+        (request.by.split(".")[0] in _READ_BY_THE_MODEL, wording.TOKEN_GROUPS),
         (not view.options.hide_key and _keys_differ(facet(view, "key"), members), wording.KEYS),
         (max(rates) - min(rates) > _TELLING_UNKNOWN_GAP, wording.unknown(min(rates), max(rates))),
     ]
