@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from neural_kwic.analysis.drawing import OTHER, PALETTE, caption, render
+from neural_kwic.analysis.looks import CLUSTER_COLOURS
 from neural_kwic.analysis.map_figure import Layer, draw_map
 from neural_kwic.resources import resource_folder
 from tests.samples import tsv
@@ -97,7 +98,9 @@ def test_every_colour_of_the_map_has_a_shape_of_its_own():
 
 def test_figures_have_the_pages_colours():
     script = (resource_folder("static") / "js/view/colours.js").read_text(encoding="utf-8")
-    assert re.findall("#[0-9a-f]{6}", script)[: len(PALETTE) + 1] == [*PALETTE, OTHER]
+    colours = [*CLUSTER_COLOURS, OTHER]
+    assert re.findall("#[0-9a-f]{6}", script)[: len(colours)] == colours
+    assert len(set(colours)) == len(colours)
 
 
 def test_japanese_needs_no_font_of_the_machines_and_threads_draw_alike():

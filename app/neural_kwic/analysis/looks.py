@@ -6,7 +6,19 @@ import polars as pl
 from neural_kwic.analysis.drawing import PALETTE
 from neural_kwic.analysis.facets import Facet
 
-_MOST_CLUSTERS = 40
+# Past the palette come colours as far from it and from each other as so many can be.
+CLUSTER_COLOURS = (
+    *PALETTE,
+    *("#55ddcc", "#116600", "#8866ff", "#ff99ff", "#7722bb", "#bb33aa"),
+    *("#cc0044", "#885500", "#00bb33", "#22ee77", "#ff8877", "#775588"),
+    *("#661100", "#cc66ee", "#005566", "#7788cc", "#337766", "#4455dd"),
+    *("#bbaaff", "#661177", "#554400", "#ff66cc", "#66bb88", "#aa5566"),
+    *("#ee4466", "#668800", "#ddcc00", "#0033bb", "#0099ff", "#3399aa"),
+)
+
+
+def colour_of(look: int) -> str:
+    return CLUSTER_COLOURS[look]
 
 
 def as_numbers(values: pl.Series) -> pl.Series:
@@ -22,9 +34,9 @@ def scale_of(name: str, values: Facet) -> np.ndarray | None:
 
 
 def page_looks(name: str, values: Facet) -> dict[int, int]:
-    """The place in the palette that the page gives each code."""
+    """The place among the colours that the page gives each code."""
     if name == "cluster":
-        return {code: code for code in range(min(len(values.values), _MOST_CLUSTERS))}
+        return {code: code for code in range(min(len(values.values), len(CLUSTER_COLOURS)))}
     by_count = np.argsort(-values.counts(), kind="stable")
     filled = by_count[(values.values != "").to_numpy()[by_count]]
     return {code: look for look, code in enumerate(sorted(filled[: len(PALETTE)].tolist()))}
@@ -33,5 +45,6 @@ def page_looks(name: str, values: Facet) -> dict[int, int]:
 def distinct_looks(name: str, values: Facet, codes: list[int]) -> list[int]:
     """As on the page, unless two of these would then look alike."""
     known = page_looks(name, values)
-    is_apart = all(known.get(code, len(PALETTE)) < len(PALETTE) for code in codes)
+    # Hatchings and markers start again after the palette.
+    is_apart = len({known[code] % len(PALETTE) for code in codes if code in known}) == len(codes)
     return [known[code] for code in codes] if is_apart else list(range(len(codes)))

@@ -11,10 +11,19 @@ const PALETTE = [
   "#882255",
   "#333333",
 ];
+// Past the palette come colours as far from it and from each other as so many can be.
+const CLUSTER_COLOURS = [
+  ...PALETTE,
+  ...["#55ddcc", "#116600", "#8866ff", "#ff99ff", "#7722bb", "#bb33aa"],
+  ...["#cc0044", "#885500", "#00bb33", "#22ee77", "#ff8877", "#775588"],
+  ...["#661100", "#cc66ee", "#005566", "#7788cc", "#337766", "#4455dd"],
+  ...["#bbaaff", "#661177", "#554400", "#ff66cc", "#66bb88", "#aa5566"],
+  ...["#ee4466", "#668800", "#ddcc00", "#0033bb", "#0099ff", "#3399aa"],
+];
 export const OTHER = "#b4b2ab";
 export const UNCOUNTED = "#dad8d2";
 
-export const clusterColour = (number) => PALETTE[(number - 1) % PALETTE.length];
+export const clusterColour = (number) => CLUSTER_COLOURS[(number - 1) % CLUSTER_COLOURS.length];
 
 /** A colour for each value: a ramp for many numbers, such as years, else one for the commonest. */
 export function coloursOf(facet, { values, counts }) {
