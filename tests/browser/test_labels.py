@@ -1,6 +1,11 @@
+import base64
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.steps import picture
 from tests.labels.labelling import FOOD, PLANS, Labelled, true_label
 from tests.samples import two_uses
 from tests.server import wait_for
@@ -20,6 +25,19 @@ def open_labels(open_page, work, query=""):
 
 def current_line(page):
     return int(page.locator(".current-line .actions > .hint").inner_text().lstrip("#"))
+
+
+def test_excluded_lines_stand_out_on_the_map_when_they_are_selected(open_page, work, api):
+    exclusion = {"selection": {"where": ["cluster=1"]}, "reason": "誤解析"}
+    api.json("PUT", f"views/{work.view['id']}/labels/exclusions", json=exclusion)
+    page = open_page(f"{work.view['url']}?where=cluster=1")
+    expect(page.locator("#legend > :first-child")).to_have_text("Excluded: 30")
+
+    def darkest():
+        painted = base64.b64decode(picture(page).partition(",")[2])
+        return Image.open(io.BytesIO(painted)).convert("L").getextrema()[0]
+
+    assert wait_for(lambda: 0 < darkest() < 180, seconds=20)
 
 
 def test_digits_label_lines_as_fast_as_they_are_typed_and_undo_steps_back(open_page, work):

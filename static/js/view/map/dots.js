@@ -1,7 +1,9 @@
 // Stamps the points straight into pixels. That needs no WebGL, and is quicker than canvas paths.
-import { channels, UNCOUNTED } from "../colours.js";
+import { channels, OTHER, UNCOUNTED } from "../colours.js";
 
 const UNSELECTED = channels(UNCOUNTED);
+// A selected point that is grey anyway would be lost among the unselected.
+const WHEN_SELECTED = { [OTHER]: "#5f5d56", [UNCOUNTED]: "#8a8880" };
 
 export function paintDots(context, camera, { points, codes, colours, selected }, radius) {
   const { width, height } = context.canvas;
@@ -9,7 +11,7 @@ export function paintDots(context, camera, { points, codes, colours, selected },
   const image = context.createImageData(width, height);
   const pixels = image.data.fill(255);
   const { reach, offsets, covers } = disc(radius * ratio, width);
-  const palette = colours.map(channels);
+  const palette = colours.map((colour) => channels((selected && WHEN_SELECTED[colour]) || colour));
   const [originLeft, originTop] = camera.toScreen(0, 0).map((part) => part * ratio);
   const scale = camera.scale * ratio;
 

@@ -1,5 +1,6 @@
 import { byId, fill, h, swatch } from "../../dom.js";
 import { number, t } from "../../i18n.js";
+import { UNCOUNTED } from "../colours.js";
 import { clusterName, valueTitle } from "../facets.js";
 import * as state from "../state.js";
 
@@ -29,16 +30,9 @@ export function showLegend(facet, { values, counted: counts, excluded }, colours
   const more = number(values.length - commonest.length);
   fill(
     byId("legend"),
-    entries,
     excluded.length > 0 &&
-      h(
-        "p.hint",
-        {},
-        t(
-          `Excluded, in grey: ${number(excluded.length)}`,
-          `除外（灰色）: ${number(excluded.length)}`,
-        ),
-      ),
+      h("p.hint", {}, swatch(UNCOUNTED), t("Excluded: ", "除外: "), number(excluded.length)),
+    entries,
     values.length > MOST_ENTRIES && h("p.hint", {}, t(`and ${more} more`, `ほか ${more} 種類`)),
   );
   markChosen();
