@@ -57,7 +57,7 @@ class Step:
 class Landmark:
     word: str
     period: int
-    """The period, from 0, in which it is a neighbour."""
+    """The period, from 0, in which it ranks highest as a neighbour."""
     x: float
     y: float
 
@@ -95,8 +95,11 @@ def describe_word(comparison: Comparison, word: str) -> WordChange:
     cosines[:, row] = -np.inf
     nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :_NEIGHBOURS].tolist()
     # Rank by rank, so that every period has its share.
-    marks = {each[place]: None for place in range(_NEIGHBOURS) for each in nearest}
-    marked = [(int(cosines[:, other].argmax()), other) for other in list(marks)[:_LANDMARKS]]
+    marks: dict[int, int] = {}
+    for of_one_rank in zip(*nearest, strict=True):
+        for period, other in enumerate(of_one_rank):
+            marks.setdefault(other, period)
+    marked = [(period, other) for other, period in marks.items()][:_LANDMARKS]
     points = _plane(np.vstack([own, *(vectors[mark] for mark in marked)]))
     counts = comparison.vocabulary["counts"][row].to_list()
     periods = [

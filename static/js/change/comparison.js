@@ -4,4 +4,5 @@ import { number } from "../i18n.js";
 export const path = `comparisons/${document.body.dataset.comparison}`;
 export const isShared = "shared" in document.body.dataset;
 
-export const probability = (value) => (value < 0.001 ? `< ${number(0.001, 3)}` : number(value, 3));
+export const probability = (value, equals = "") =>
+  value < 0.001 ? `< ${number(0.001, 3)}` : equals + number(value, 3);

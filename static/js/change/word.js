@@ -22,7 +22,14 @@ export const showWord = latestOnly(async (signal, word) => {
       title(change),
       h("p.hint", {}, standing(ranked)),
       h("div.pair", {}, neighbours(change, colours), drawPath(change, colours)),
-      h("h3", {}, t("Contexts, with their counts before and after", "共起語の増減（前後の回数）")),
+      h(
+        "h3",
+        {},
+        t(
+          "Words beside it, counted in the earlier → later period",
+          "共起語の増減（前の時期 → 次の時期の回数）",
+        ),
+      ),
       contexts(change),
     );
   } catch (error) {
@@ -58,10 +65,11 @@ function standing(ranked) {
     );
   }
   const [distance, chance] = [number(ranked.distance, 2), number(ranked.chance, 2)];
-  const [rank, p, q] = [number(ranked.rank), probability(ranked.p), probability(ranked.q)];
+  const stated = (name) => `${name} ${probability(ranked[name], "= ")}`;
+  const [rank, p, q] = [number(ranked.rank), stated("p"), stated("q")];
   return t(
-    `Rank ${rank}. Distance ${distance}, where chance gives ${chance}. p: ${p}, q: ${q}.`,
-    `${rank} 位。距離 ${distance}（偶然なら ${chance}）。p: ${p}、q: ${q}`,
+    `Rank ${rank}. Distance ${distance}, where chance gives ${chance}; ${p}, ${q}.`,
+    `${rank} 位。距離 ${distance}（偶然なら ${chance}）。${p}、${q}`,
   );
 }
 
@@ -77,7 +85,8 @@ function neighbours({ periods }, colours) {
       h("h4", { lang: "ja" }, swatch(colours[at]), period),
       h("p.hint", {}, t(`${uses} uses`, `${uses} 件`)),
       h("p.hint", {}, t(`${rate} per million`, `100 万語あたり ${rate}`)),
-      periods.length > 2 && h("p.hint", {}, t(`From the first: ${away}`, `最初からの距離 ${away}`)),
+      periods.length > 2 &&
+        h("p.hint", {}, t(`${away} from the first period`, `最初の時期からの距離 ${away}`)),
       h(
         "ol",
         {},
@@ -117,8 +126,8 @@ function contexts({ periods, steps }) {
     ),
   );
   const titles = [
-    t("Lost, as a share of its contexts", "割合の減った語"),
-    t("Gained, likewise", "割合の増えた語"),
+    t("A smaller share", "割合の減った語"),
+    t("A larger share", "割合の増えた語"),
   ].map((text) => h("th", {}, text));
   return h("table.plain.contexts", {}, h("tr", {}, steps.length > 1 && h("td"), titles), rows);
 }
