@@ -1,8 +1,10 @@
 import json
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from neural_kwic.services.selection import Selection
 from tests.samples import csv_rows, tsv, two_uses
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -82,6 +84,7 @@ def test_every_download_arrives_and_a_record_opens_again(open_page, shouka):
 @pytest.fixture(scope="module")
 def offline(api, tmp_path_factory):
     data = two_uses().replace("書籍".encode(), MARKUP.encode())
+    data = data.replace("在庫".encode(), "ＰＣ".encode())
     view = api.map(data, clusters=2, projection="pca")
     api.json("PATCH", f"concordances/{view['concordance_id']}", json={"name": MARKUP})
     labels = f"views/{view['id']}/labels"
@@ -134,7 +137,19 @@ QUESTIONS = [
     "breakdowns?facet=L2.lemma&top=3",
     "breakdowns?facet=R1&by=L2&groups=4",
     "breakdowns?facet=L2&by=none&lines=1,2,3,4",
+    "lines?sort=R3&where=line.excluded=&where=label.語義=さ",
+    "lines?sort=column.レジスター&descending=true&where=column.レジスター=a=b&where=column.レジスター=新聞",
+    "lines?sort=cluster&where=line.excluded=誤解析",
+    "selected?text=を消化し&lines=2,3,4,999",
+    "selected?text=ﾊﾟﾝ",
+    "selected?text=PC",
+    "selected?lasso=pca_-9_-9_9_-9_0_0.05_9_9_-9_9_0_-0.05",
 ]
+
+
+def test_the_offline_file_is_asked_about_every_way_to_select():
+    asked = {name for path in QUESTIONS for name in parse_qs(urlsplit(path).query)}
+    assert set(Selection.model_fields) <= asked
 
 
 def test_the_offline_file_answers_as_the_server_does(open_page, api, offline):

@@ -1,3 +1,5 @@
+// With no server to ask, this repeats services/selection.py. A browser test compares their answers.
+
 /** The positions of the lines that meet a query's `where`, `text`, `lasso` and `lines`. */
 export function selectedPositions({ points, text, facets }, query) {
   const tests = [];
