@@ -1,6 +1,6 @@
 // The page that starts and lists comparisons.
 import { get, send } from "../api.js";
-import { openForm } from "../dialog.js";
+import { confirmDeletion } from "../dialog.js";
 import { byId, fill, h } from "../dom.js";
 import { moment, number, t } from "../i18n.js";
 import { showForm } from "./form.js";
@@ -20,8 +20,7 @@ function row({ id, name, url, options, status, summary, created_at }) {
       `“${name}” and its share links are deleted. Maps that were made from it stay.`,
       `「${name}」とその共有リンクを削除します。作成済みの地図は残ります。`,
     );
-    const submit = () => send("DELETE", `comparisons/${id}`).then(list);
-    openForm(t("Delete", "削除"), h("p", {}, warning), t("Delete", "削除する"), submit);
+    confirmDeletion(warning, () => send("DELETE", `comparisons/${id}`).then(list));
   };
   return h(
     "tr",

@@ -1,6 +1,6 @@
 // The page that lists the corpora.
 import { get, latestOnly, root, send } from "../api.js";
-import { openForm } from "../dialog.js";
+import { confirmDeletion } from "../dialog.js";
 import { byId, fill, h, pause } from "../dom.js";
 import { language, moment, number, t } from "../i18n.js";
 import { isActive, jobStatus } from "../jobs.js";
@@ -67,7 +67,7 @@ function remove({ id, name }) {
     `The index of “${name}” is deleted from the disk. Your own files stay. So do its maps, but their lines can no longer open their wider text.`,
     `「${name}」の索引をディスクから削除します。元のファイルと作成済みの地図は残りますが、用例の前後の本文は表示できなくなります。`,
   );
-  openForm(t("Delete", "削除"), h("p", {}, warning), t("Delete", "削除する"), async () => {
+  confirmDeletion(warning, async () => {
     await send("DELETE", `corpora/${id}`);
     follow();
   });

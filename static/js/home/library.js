@@ -1,5 +1,5 @@
 import { get, send } from "../api.js";
-import { openForm } from "../dialog.js";
+import { confirmDeletion, openForm } from "../dialog.js";
 import { byId, fill, h, labelled } from "../dom.js";
 import { language, lineCount, moment, t } from "../i18n.js";
 import { askToJoin } from "./join.js";
@@ -68,7 +68,7 @@ function remove({ id, name }) {
     `“${name}” is deleted from the disk, with its maps, labels and share links. This cannot be undone.`,
     `「${name}」を、地図・ラベル・共有リンクとともにディスクから削除します。元には戻せません。`,
   );
-  openForm(t("Delete", "削除"), h("p", {}, warning), t("Delete", "削除する"), async () => {
+  confirmDeletion(warning, async () => {
     await send("DELETE", `concordances/${id}`);
     await showLibrary();
   });

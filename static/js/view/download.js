@@ -8,6 +8,7 @@ import { crossParameters } from "./groups/tab.js";
 import { contextMenu } from "./share.js";
 import * as state from "./state.js";
 import { listingParameters, total } from "./table.js";
+import { chartedFacets } from "./tabs/tokens.js";
 import { shownProjection, view, viewPath } from "./view.js";
 
 const link = (path, parameters, text) =>
@@ -85,8 +86,7 @@ function figureOffers(cut) {
     aspect: Math.min(Math.max(clientWidth / clientHeight, 0.25), 4).toFixed(2),
   };
   const shares = crossParameters();
-  const positions = [state.value("before", "L1"), state.value("after", "R1")];
-  const charted = positions.map((position) => position + state.value("unit"));
+  const charted = chartedFacets();
   const bars = { ...state.selection("cluster", ...charted), context_characters };
   return [
     view.mapped &&

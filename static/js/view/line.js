@@ -12,9 +12,6 @@ import { likeThisLine } from "./tabs/alike.js";
 import { read } from "./view.js";
 import { widerText } from "./wider-text.js";
 
-/** Each takes the line, and gives what it adds between the text and the metadata, or `false`. */
-const SECTIONS = [lineLabels, likeThisLine, widerText];
-
 let dialog;
 
 const show = latestOnly(async (signal) => {
@@ -24,7 +21,9 @@ const show = latestOnly(async (signal) => {
   const fact = (name, ...value) => [h("dt", {}, name), h("dd", { lang: "ja" }, value)];
   const content = [
     h("p.context", {}, kwic(line)),
-    SECTIONS.map((section) => section(line)),
+    lineLabels(line),
+    likeThisLine(line),
+    widerText(line),
     h(
       "dl.facts",
       {},

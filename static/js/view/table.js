@@ -27,8 +27,8 @@ export const total = () => listing?.total;
 export const totalExcluded = () => listing?.excluded;
 
 /** The line that the arrow keys have reached; announced as "cursor". */
-export const cursorLine = () => cursorRecord()?.line;
 export const cursorRecord = () => lineAt(cursor);
+const cursorLine = () => cursorRecord()?.line;
 
 /** Each gives facets whose values come with every line, though they get no column. */
 export const UNSEEN_FACETS = [];

@@ -1,6 +1,6 @@
 """Training and scoring sense models from files of this machine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -23,7 +23,7 @@ from neural_kwic.senses.words import words_of
 from neural_kwic.services.corpora import find_corpus, open_corpus
 from neural_kwic.services.senses.tagging import every_file
 from neural_kwic.services.workspace import Workspace
-from neural_kwic.work import Progress, no_progress
+from neural_kwic.work import Progress, Stages, no_progress
 
 _DIMENSIONS = 128
 _FEWEST_CONTENT_WORDS = 50
@@ -58,7 +58,7 @@ def pretrain(
     lemma_ids: Path | None,
     out: Path,
     tokens_to_read: int,
-    stage: Callable[[str], Progress],
+    stage: Stages,
 ) -> None:
     """A new lexicon and network from a corpus's raw text."""
     require_teacher()

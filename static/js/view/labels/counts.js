@@ -16,7 +16,7 @@ export function scope() {
   return { where: where.filter((condition) => !isLabelFacet(condition)), text, lasso };
 }
 
-export const openLines = (...conditions) =>
+const openLines = (...conditions) =>
   state.select({ ...scope(), where: [...scope().where, ...conditions] });
 
 /** A count that opens the lines that it counts. */

@@ -49,7 +49,7 @@ export function workThrough(parameters, row = 0) {
   byId("lines").focus();
 }
 
-export function placeCursor() {
+function placeCursor() {
   if (state.value("tab") !== "labels" || view.shared || !total()) return;
   if (!cursorRecord()) moveCursor(startRow, { relative: !startRow });
   startRow = 0;

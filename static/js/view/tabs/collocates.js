@@ -21,7 +21,7 @@ export const collocatesTab = {
       ["", "L5–R5"],
       ...POSITIONS.map((each) => [each, each]),
     ]),
-    setting("unit", t("Count by", "集計単位"), UNITS.slice(0, 3)),
+    setting("unit", t("Count by", "集計単位"), UNITS),
     setting("rank", t("Rank", "並び順"), SCORES, "log_likelihood"),
   ],
 

@@ -15,7 +15,7 @@ import { typicalTab } from "./typical.js";
 
 /**
  * A tab has an `id`, a `title`, the URL parameters and announcements that it `watches`, and
- * `content(signal)`. It may have `tools()`, and may be `ownerOnly` or one that `needsMap`.
+ * `content(signal)`. It may have `tools()`, and may be one that `needsMap`.
  */
 const TABS = [
   tokensTab,
@@ -33,9 +33,7 @@ const TABS = [
 const OFFLINE_TABS = [tokensTab, treeTab];
 
 const offered = () =>
-  (view.offline ? OFFLINE_TABS : TABS).filter(
-    (tab) => !(tab.ownerOnly && view.shared) && !(tab.needsMap && !view.mapped),
-  );
+  (view.offline ? OFFLINE_TABS : TABS).filter((tab) => view.mapped || !tab.needsMap);
 const current = () => offered().find((tab) => tab.id === state.value("tab")) ?? TABS[0];
 
 const show = latestOnly(async (signal) => {

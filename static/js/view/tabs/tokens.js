@@ -5,6 +5,11 @@ import * as state from "../state.js";
 import { read } from "../view.js";
 import { barChart, cards, clusterCard, setting } from "./cards.js";
 
+const chosenPositions = () => [state.value("before", "L1"), state.value("after", "R1")];
+
+export const chartedFacets = () =>
+  chosenPositions().map((position) => position + state.value("unit"));
+
 export const tokensTab = {
   id: "tokens",
   title: t("Previous and next", "前後の語"),
@@ -17,8 +22,7 @@ export const tokensTab = {
   ],
 
   async content(signal) {
-    const positions = [state.value("before", "L1"), state.value("after", "R1")];
-    const charted = positions.map((position) => position + state.value("unit"));
+    const [positions, charted] = [chosenPositions(), chartedFacets()];
     const facets = ["cluster", ...charted];
     const replies = await Promise.all(
       charted.map((facet) => read("breakdowns", { ...state.selection(...facets), facet }, signal)),
