@@ -41,6 +41,7 @@ def snapshot(view: OpenView, request: OfflineRequest) -> dict[str, Any]:
         if (name.partition(".")[0] in _TOKENS | _OTHERS and name not in senses)
         or name == request.colour
     ]
+    info.titles = {name: info.titles[name] for name in info.facets}
     return {
         "view": info.model_dump(mode="json") | {"offline": True},
         "colour": request.colour,

@@ -1,6 +1,6 @@
 // How facets and their values read on the page.
-import { t } from "../i18n.js";
-import { isSenseFacet, senseFacets, senseTitle } from "./senses.js";
+import { language, t } from "../i18n.js";
+import { isSenseFacet, senseFacets } from "./senses.js";
 import { view } from "./view.js";
 
 export const UNITS = [
@@ -10,51 +10,24 @@ export const UNITS = [
 ];
 export const POSITIONS = ["L3", "L2", "L1", "key", "R1", "R2", "R3"];
 
-const TITLES = {
-  cluster: t("Cluster", "クラスタ"),
-  key: t("Key", "キー"),
-  negated: t("Negated later", "後続の否定"),
-  L1: t("Previous token (L1)", "直前の語 (L1)"),
-  R1: t("Next token (R1)", "直後の語 (R1)"),
-};
-
 const NEGATION = {
   yes: t("negated", "否定あり"),
   no: t("not negated", "否定なし"),
   unknown: t("sentence cut off", "文末が文脈の外"),
 };
 
-const LINE_TITLES = {
-  note: t("Note", "メモ"),
-  excluded: t("Excluded", "除外"),
-  sampled: t("In the sample", "標本"),
-  draw: t("Order drawn", "抽出順"),
-};
-
-/** Facets named `FAMILY.something`, each with its title in a menu and the title of its members. */
+/** Facets named `FAMILY.something` stand together in a menu, under these headings. */
 const FAMILIES = {
-  label: [t("Labels", "ラベル"), (name) => name],
-  suggested: [t("Suggestions", "候補"), (name) => t(`${name} (suggested)`, `${name}（候補）`)],
-  confidence: [
-    t("Confidence", "候補の確信度"),
-    (name) => t(`${name} (confidence)`, `${name}（確信度）`),
-  ],
-  line: [t("Notes and sample", "メモ・除外・標本"), (name) => LINE_TITLES[name]],
-  column: [t("Columns", "列"), (name) => name],
-  case: [t("Case slots", "格"), (particle) => `〜${particle}`],
-  year: [
-    t("Years", "年代"),
-    (width) => (width === "1" ? t("Year", "年") : t(`Years by ${width}`, `${width} 年ごと`)),
-  ],
+  label: t("Labels", "ラベル"),
+  suggested: t("Suggestions", "候補"),
+  confidence: t("Confidence", "候補の確信度"),
+  line: t("Notes and sample", "メモ・除外・標本"),
+  column: t("Columns", "列"),
+  case: t("Case slots", "格"),
+  year: t("Years", "年代"),
 };
 
-export function facetTitle(facet) {
-  if (isSenseFacet(facet)) return senseTitle(facet, facetTitle);
-  const [first, rest] = facet.split(/\.(.*)/s);
-  if (first in FAMILIES) return FAMILIES[first][1](rest);
-  const unit = rest && UNITS.find(([suffix]) => suffix === `.${rest}`)[1];
-  return (TITLES[first] ?? first) + (unit ? t(`, ${unit.toLowerCase()}`, `・${unit}`) : "");
-}
+export const facetTitle = (facet) => view.titles[facet]?.[language] ?? facet;
 
 export function clusterName(number) {
   const { phrase, words } = view.clusters[number - 1] ?? { phrase: "", words: [] };
@@ -73,14 +46,14 @@ export function conditionTitle(condition, { clusterNames = true } = {}) {
   const facet = fitting.sort((a, b) => b.length - a.length)[0];
   if (!facet) return condition;
   const value = condition.slice(facet.length + 1);
-  if (facet === "cluster" && !clusterNames) return `${TITLES.cluster} ${value}`;
+  if (facet === "cluster" && !clusterNames) return `${facetTitle(facet)} ${value}`;
   return `${facetTitle(facet)}: ${valueTitle(facet, value)}`;
 }
 
 export const choicesOf = (facets) => facets.map((facet) => [facet, facetTitle(facet)]);
 
 export const familyChoices = () =>
-  Object.entries(FAMILIES).map(([family, [title]]) => [
+  Object.entries(FAMILIES).map(([family, title]) => [
     title,
     choicesOf(
       view.facets.filter((facet) => facet.startsWith(`${family}.`) && !isSenseFacet(facet)),

@@ -9,14 +9,9 @@ const LEVELS = {
   class: t("class", "類"),
 };
 const EXAMPLES = { category: "1.4310", section: "1.43", division: "1.4", class: "1" };
-const NAME = /^(key|[LR]\d|case\..)\.(category|section|division|class)$/;
 
-export const isSenseFacet = (facet) => NAME.test(facet);
-
-export function senseTitle(facet, titleOfWord) {
-  const [, word, level] = facet.match(NAME);
-  return titleOfWord(word) + t(`, sense ${LEVELS[level]}`, `・${LEVELS[level]}`);
-}
+export const isSenseFacet = (facet) =>
+  /^(key|[LR]\d|case\..)\.(category|section|division|class)$/.test(facet);
 
 /** Choices of level, as suffixes of a facet's name. */
 export const senseLevels = () =>

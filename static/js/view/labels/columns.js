@@ -38,9 +38,9 @@ export function labelColumns() {
 export const refresh = latestOnly(async (signal, renamed = {}) => {
   known = undefined;
   // Not `follow`, which would wait for a projection that is under way.
-  const [{ facets }] = await Promise.all([get(viewPath, {}, signal), labelColumns()]);
+  const [{ facets, titles }] = await Promise.all([get(viewPath, {}, signal), labelColumns()]);
   signal.throwIfAborted();
-  view.facets = facets;
+  Object.assign(view, { facets, titles });
   mendUrl(renamed);
   state.announce("facets");
 });
