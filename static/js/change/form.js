@@ -1,6 +1,7 @@
 // The form that starts a comparison. It edits a request in the shape that the API takes.
 import { get, send } from "../api.js";
 import { filterControls } from "../corpora/form.js";
+import { handleForm } from "../dialog.js";
 import { byId, checkbox, fill, h, labelled, menu } from "../dom.js";
 import { t } from "../i18n.js";
 import { METHODS, PARTS_OF_SPEECH } from "./names.js";
@@ -77,20 +78,12 @@ export async function showForm(corpora) {
   }
 
   const start = h("button.primary", { type: "submit" }, t("Compare", "比較する"));
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    start.disabled = true;
-    try {
-      location.assign((await send("POST", "comparisons", { periods, options })).url);
-    } catch (failure) {
-      Object.assign(error, { textContent: failure.message, hidden: false });
-    } finally {
-      start.disabled = false;
-    }
-  };
   await redraw();
   const title = h("h2", {}, t("Periods, the earliest first", "比べる時期（古い順）"));
   fill(form, title, rows, add, settings(), error, start).hidden = false;
+  handleForm(form, async () => {
+    location.assign((await send("POST", "comparisons", { periods, options })).url);
+  });
 }
 
 function settings() {
