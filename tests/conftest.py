@@ -1,13 +1,16 @@
 import pytest
 
+from tests.accounts.lab import new_account
 from tests.samples import EXAMPLE, two_uses
 from tests.server import Server
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _scratch_data_folder(tmp_path_factory):
-    """No test may touch the user's own data folder."""
+    """No test may touch the user's own data folder, database or cluster."""
     with pytest.MonkeyPatch.context() as patch:
+        for name in ("NEURAL_KWIC_DATABASE_URL", "NEURAL_KWIC_SCHEDULER"):
+            patch.delenv(name, raising=False)
         patch.setenv("NEURAL_KWIC_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
 
@@ -35,3 +38,14 @@ def amai(api):
 def shouka(api):
     """A finished view of `two_uses`, in two clusters. Tests do not change it."""
     return api.map(two_uses(), "消化.txt", clusters=2)
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """A server with accounts, small quotas and no teacher. Each test makes its own users."""
+    folder = tmp_path_factory.mktemp("lab")
+    lab = Server(folder, NEURAL_KWIC_QUOTA_MB="30", HF_HUB_CACHE=str(folder / "models"))
+    new_account(lab)
+    with lab:
+        yield lab
+    assert "Traceback" not in lab.log.read_text()

@@ -9,6 +9,8 @@ import time
 import httpx2
 import psutil
 
+from tests.postgresql import postgresql
+
 NEURAL_KWIC = [sys.executable, "-m", "neural_kwic"]
 
 
@@ -62,6 +64,8 @@ class Server:
         self.log = folder / "server.log"
         self.command = command
         self.environment = os.environ | {"NEURAL_KWIC_DATA_DIR": str(self.data_dir)} | environment
+        if os.environ.get("TEST_ON_POSTGRESQL") and not self.data_dir.exists():
+            self.environment.setdefault("NEURAL_KWIC_DATABASE_URL", postgresql().new_database())
         self.port = "0"
 
     def __enter__(self):

@@ -12,16 +12,14 @@ from neural_kwic.errors import UserError
 from neural_kwic.jobs.coordinator import MAX_ATTEMPTS, Coordinator
 from neural_kwic.jobs.queue import CancelledError, JobQueue
 from neural_kwic.jobs.workers import Workers
-from neural_kwic.store.database import Database
+from neural_kwic.store.database import open_database
 from neural_kwic.store.tables import JobRow, Table, now
 from tests.server import wait_for
 
 
 @pytest.fixture
 def queue(tmp_path):
-    database = Database(tmp_path / "jobs.sqlite")
-    database.migrate()
-    return JobQueue(database)
+    return JobQueue(open_database(tmp_path))
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neural_kwic.cli import analyze, change, corpus, model, senses, serve, users
+from neural_kwic.cli import analyze, backup, change, cluster, corpus, model, senses, serve, users
+from neural_kwic.disk import telling_of_full_disk
 from neural_kwic.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -18,6 +19,10 @@ app.add_typer(model.app, name="model")
 app.add_typer(senses.app, name="senses")
 app.command()(change.change)
 app.command()(change.evaluate_change)
+app.command()(backup.backup)
+app.command()(backup.restore)
+app.command()(cluster.scheduler)
+app.command()(cluster.worker)
 
 
 def _print_version(asked: bool) -> None:
@@ -39,7 +44,8 @@ def _options(
 
 def main() -> None:
     try:
-        app()
+        with telling_of_full_disk():
+            app()
     except UserError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

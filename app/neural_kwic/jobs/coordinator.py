@@ -1,17 +1,20 @@
-"""The thread that claims jobs and follows each one's recipe."""
+"""The threads that claim jobs, follow each one's recipe, and clear up after the dead."""
 
-import errno
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from neural_kwic.errors import UserError
-from neural_kwic.jobs.queue import LEASE, CancelledError, Claim, JobQueue
-from neural_kwic.jobs.workers import Workers
+from neural_kwic.disk import disk_full, is_disk_full
+from neural_kwic.errors import UnavailableError, UserError
+from neural_kwic.jobs.queue import LEASE, CancelledError, Claim, JobQueue, Status
+from neural_kwic.jobs.workers import Pool
+from neural_kwic.store.leftovers import folder_of_job
+from neural_kwic.store.pending import sweep, working_in
 from neural_kwic.store.tables import JobRow
 from neural_kwic.work import Map
 
@@ -20,6 +23,8 @@ _log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 _POLL_SECONDS = 1.0
+_SWEEP_SECONDS = 3.0
+_SECONDS_BETWEEN_WARNINGS = 60
 
 _KEEPS_DYING = UserError(
     f"The work was killed {MAX_ATTEMPTS} times, probably for lack of memory. Close other programs or use fewer lines.",
@@ -29,10 +34,6 @@ _UNEXPECTED = UserError(
     "The work failed unexpectedly. The server's log has the details.",
     "予期しないエラーで処理が止まりました。詳細はサーバーのログにあります。",
 )
-DISK_FULL = UserError(
-    "The disk is full. Free some space and try again.",
-    "ディスクの空きがありません。空きを作ってからやり直してください。",
-)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Job:
     """What a recipe works with. A recipe may run twice, so each of its steps is idempotent."""
 
     claim: Claim
-    workers: Workers
+    workers: Pool
     owner_id: str
 
     def run(self, task: Callable[..., _Result], /, *arguments: Any) -> _Result:
@@ -66,36 +67,59 @@ Recipe = Callable[..., None]
 
 
 class Coordinator:
-    def __init__(self, queue: JobQueue, workers: Workers, recipes: Mapping[str, Recipe]) -> None:
+    def __init__(self, queue: JobQueue, workers: Pool, recipes: Mapping[str, Recipe]) -> None:
         self._queue = queue
         self._workers = workers
         self._recipes = recipes
         self._running: set[str] = set()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._coordinate, name="coordinator", daemon=True)
+        self._quiet_until = 0.0
+        # Apart, since removing a large folder must not hold up the leases.
+        self._threads = [
+            threading.Thread(target=target, daemon=True)
+            for target in (self._coordinate, self._keep_sweeping)
+        ]
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
         self._queue.changed.set()
-        self._thread.join()
-        self._queue.release(self._running.copy())
+        for thread in self._threads:
+            thread.join()
+        with self._surviving():
+            self._queue.release(self._running.copy())
 
     def _coordinate(self) -> None:
         renewed = time.monotonic()
         while not self._stopping.is_set():
             self._queue.changed.clear()
-            try:
+            with self._surviving():
                 if time.monotonic() - renewed > LEASE.total_seconds() / 4:
                     renewed = time.monotonic()
                     self._queue.renew(self._running.copy())
                 self._start_waiting_jobs()
-            except Exception:
-                # A full disk or a locked database passes; a dead coordinator would not.
-                _log.exception("Could not reach the jobs table")
             self._queue.changed.wait(_POLL_SECONDS)
+
+    def _keep_sweeping(self) -> None:
+        while not self._stopping.wait(_SWEEP_SECONDS):
+            with self._surviving():
+                sweep(self._queue.database)
+                self._queue.database.reserve.keep()
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """A full disk or a lost database passes; a dead coordinator would not."""
+        try:
+            yield
+        except Exception as error:
+            if time.monotonic() > self._quiet_until:
+                self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+                _log.warning(
+                    "Jobs are held up: %s", error, exc_info=not isinstance(error, UserError)
+                )
 
     def _start_waiting_jobs(self) -> None:
         # More jobs than workers, so that a quick one need not wait for a long one to end.
@@ -105,23 +129,32 @@ class Coordinator:
 
     def _attempt(self, job: JobRow, claim: Claim) -> None:
         try:
-            if job.attempts > MAX_ATTEMPTS:
-                raise _KEEPS_DYING
-            self._recipes[job.kind](Job(claim, self._workers, job.owner_id), **job.arguments)
-            claim.end("ready")
-        except CancelledError:
-            pass
-        except BrokenExecutor:
-            claim.end("queued")
+            if ending := self._follow_recipe(job, claim):
+                claim.database.reserve.spend_on(lambda: claim.end(*ending))
         except UserError as error:
-            claim.end("failed", error)
-        except Exception as error:
-            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-                claim.end("failed", DISK_FULL)
-            # Otherwise the job was deleted or released, and its files or workers went with it.
-            elif claim.record(stage=""):
-                _log.exception("Job %s failed", job.id)
-                claim.end("failed", _UNEXPECTED)
+            _log.warning("Job %s will run again when its lease is up: %s", job.id, error)
         finally:
             self._running.discard(claim.token)
             self._queue.changed.set()
+
+    def _follow_recipe(self, job: JobRow, claim: Claim) -> tuple[Status, UserError | None] | None:
+        """How the attempt ended, unless the job is no longer its to end."""
+        if job.attempts > MAX_ATTEMPTS:
+            return "failed", _KEEPS_DYING
+        try:
+            with working_in(claim.database, folder_of_job(claim.database.root, job)):
+                self._recipes[job.kind](Job(claim, self._workers, job.owner_id), **job.arguments)
+        except CancelledError:
+            return None
+        except (BrokenExecutor, UnavailableError):
+            return "queued", None
+        except Exception as error:
+            if is_disk_full(error):
+                return "failed", disk_full()
+            if isinstance(error, UserError):
+                return "failed", error
+            # Otherwise the job was deleted or released, and its files or workers went with it.
+            if claim.record(stage=""):
+                _log.exception("Job %s failed", job.id)
+            return "failed", _UNEXPECTED
+        return "ready", None

@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
+from sqlalchemy import delete, update
 
 from neural_kwic.concordance.read import Layout, Note, read_concordance
 from neural_kwic.concordance.table import Concordance
@@ -16,12 +17,14 @@ from neural_kwic.services.accounts.quotas import bytes_in, require_room
 from neural_kwic.services.jobs import describe_job
 from neural_kwic.services.labels.carrying import take_labels
 from neural_kwic.services.labels.log import change_row
+from neural_kwic.services.listing import described
 from neural_kwic.services.map_jobs import view_job_id
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.schema import Message, Moment, Schema
 from neural_kwic.services.view_info import list_views
 from neural_kwic.services.views import BYTES_PER_LINE, add_view, keep_model, plan_view
 from neural_kwic.services.workspace import Workspace
+from neural_kwic.store import pending
 from neural_kwic.store.files import ConcordanceFolder
 from neural_kwic.store.tables import ConcordanceRow, ViewRow, new_id
 from neural_kwic.text.windows import BOUNDARY
@@ -96,7 +99,7 @@ def add_concordance(
         notes=[{"en": note.en, "ja": note.ja} for note in notes],
     )
     folder = workspace.folder(row.id)
-    try:
+    with pending.making(workspace.database, folder.path):
         folder.create(concordance)
         view = plan_view(workspace, row.id, np.arange(row.lines), options, fingerprint)
         if add_files:
@@ -109,9 +112,6 @@ def add_concordance(
             add_view(workspace, session, view)
             if carried.edits:
                 session.add(change_row(row.id, 1, "import", carried.edits))
-    except BaseException:
-        folder.delete()
-        raise
     workspace.jobs.changed.set()
     return describe_concordance(workspace, row)
 
@@ -124,15 +124,22 @@ def _commonest_key(concordance: Concordance) -> str:
 def find_concordance(workspace: Workspace, concordance_id: str) -> ConcordanceRow:
     row = workspace.find(ConcordanceRow, concordance_id)
     if row is None:
-        raise NotFoundError(
-            "There is no such concordance. It may have been deleted.",
-            "そのコンコーダンスは見つかりません。削除された可能性があります。",
-        )
+        raise _no_concordance()
     return row
 
 
+def _no_concordance() -> NotFoundError:
+    return NotFoundError(
+        "There is no such concordance. It may have been deleted.",
+        "そのコンコーダンスは見つかりません。削除された可能性があります。",
+    )
+
+
 def describe_concordance(workspace: Workspace, row: ConcordanceRow) -> ConcordanceInfo:
-    view_id = list_views(workspace, row.id)[0].id
+    views = list_views(workspace, row.id)
+    if not views:
+        raise _no_concordance()
+    view_id = views[0].id
     job = describe_job(workspace, view_job_id(view_id))
     return ConcordanceInfo(
         id=row.id,
@@ -148,19 +155,17 @@ def describe_concordance(workspace: Workspace, row: ConcordanceRow) -> Concordan
 
 def list_concordances(workspace: Workspace) -> list[ConcordanceInfo]:
     """The newest first."""
-    return [describe_concordance(workspace, row) for row in workspace.all(ConcordanceRow)]
+    return described(workspace, ConcordanceRow, describe_concordance)
 
 
 def rename_concordance(workspace: Workspace, row: ConcordanceRow, name: str) -> ConcordanceInfo:
     with workspace.database.transaction() as session:
-        session.add(row)
-        row.name = name
-    return describe_concordance(workspace, row)
+        session.execute(update(ConcordanceRow).filter_by(id=row.id).values(name=name))
+    return describe_concordance(workspace, find_concordance(workspace, row.id))
 
 
 def delete_concordance(workspace: Workspace, row: ConcordanceRow) -> None:
     """Its views, share links and jobs go with it."""
-    with workspace.database.transaction() as session:
-        session.delete(row)
-    workspace.folder(row.id).delete()
-    workspace.forget_deleted(row.id)
+    rows = delete(ConcordanceRow).filter_by(id=row.id)
+    pending.delete(workspace.database, workspace.folder(row.id).path, rows)
+    workspace.recent.drop(row.id)

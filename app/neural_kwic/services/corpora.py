@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
 from neural_kwic.corpus.build import Built, build_corpus
@@ -18,10 +18,12 @@ from neural_kwic.jobs.queue import Status
 from neural_kwic.jobs.workers import Workers
 from neural_kwic.services.accounts.quotas import admit_job, bytes_in, require_room
 from neural_kwic.services.jobs import JobInfo
+from neural_kwic.services.listing import described
 from neural_kwic.services.schema import Message, Moment, Schema
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.settings import Settings
-from neural_kwic.store.corpora import CorpusFolder, CorpusRow, delete_abandoned
+from neural_kwic.store import pending
+from neural_kwic.store.corpora import CorpusFolder, CorpusRow
 from neural_kwic.store.tables import JobRow, new_id
 from neural_kwic.work import Progress, no_progress
 
@@ -121,7 +123,6 @@ def index_uploads(
             raise
         with workspace.database.transaction() as session:
             session.execute(update(CorpusRow).filter_by(id=corpus_id).values(_results(built)))
-    folder.clear("upload-*")
 
 
 @contextmanager
@@ -136,24 +137,18 @@ def _new_corpus(workspace: Workspace, name: str) -> Iterator[tuple[CorpusRow, Co
         f"There is already a corpus named “{name}”. Choose another name, or remove that one.",
         f"「{name}」というコーパスはすでにあります。別の名前にするか、先に削除してください。",
     )
-    existing = list_corpora(workspace)
-    for other in existing:
+    for other in list_corpora(workspace):
         if other.name == name:
             if other.status != "failed":
                 raise taken
             delete_corpus(workspace, find_corpus(workspace, other.id))
     row = CorpusRow(id=new_id(), owner_id=workspace.owner_id, name=name)
     folder = corpus_folder(workspace, row.id)
-    folder.path.mkdir(parents=True)
     try:
-        with workspace.database.transaction() as session:
-            delete_abandoned(folder.path.parent, set(session.scalars(select(CorpusRow.id))))
-        yield row, folder
-    except BaseException as error:
-        folder.delete()
-        if isinstance(error, IntegrityError):
-            raise taken from error
-        raise
+        with pending.making(workspace.database, folder.path):
+            yield row, folder
+    except IntegrityError as error:
+        raise taken from error
 
 
 def _results(built: Built) -> dict[str, Any]:
@@ -163,6 +158,10 @@ def _results(built: Built) -> dict[str, Any]:
 
 def _job_id(row: CorpusRow) -> str:
     return f"corpus-{row.id}"
+
+
+def senses_job_id(row: CorpusRow) -> str:
+    return f"corpus-senses-{row.id}"
 
 
 def corpus_folder(workspace: Workspace, corpus_id: str) -> CorpusFolder:
@@ -203,8 +202,8 @@ def path_or_index(settings: Settings, given: Path) -> Path:
 
 def describe_corpus(workspace: Workspace, row: CorpusRow) -> CorpusInfo:
     job = None if row.tokens else workspace.jobs.find(_job_id(row))
-    if job and job.status == "ready":
-        # It ended after the row was read.
+    if not row.tokens and (job is None or job.status == "ready"):
+        # It ended, or was deleted, after the row was read.
         row, job = find_corpus(workspace, row.id), None
     unfinished = JobInfo.model_validate(job) if job else None
     return CorpusInfo(
@@ -221,13 +220,14 @@ def describe_corpus(workspace: Workspace, row: CorpusRow) -> CorpusInfo:
 
 def list_corpora(workspace: Workspace) -> list[CorpusInfo]:
     """The newest first."""
-    return [describe_corpus(workspace, row) for row in workspace.all(CorpusRow)]
+    return described(workspace, CorpusRow, describe_corpus)
 
 
 def delete_corpus(workspace: Workspace, row: CorpusRow) -> None:
     """Indexing stops. Concordances that were made from it stay, without their wider text."""
-    with workspace.database.transaction() as session:
-        session.execute(delete(JobRow).filter_by(id=_job_id(row)))
-        session.execute(delete(CorpusRow).filter_by(id=row.id))
-    corpus_folder(workspace, row.id).delete()
-    workspace.database.forget_deleted()
+    pending.delete(
+        workspace.database,
+        corpus_folder(workspace, row.id).path,
+        delete(JobRow).where(JobRow.id.in_([_job_id(row), senses_job_id(row)])),
+        delete(CorpusRow).filter_by(id=row.id),
+    )

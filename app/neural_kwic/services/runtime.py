@@ -1,7 +1,7 @@
 """Running a workspace's jobs for as long as a server is up."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,9 @@ from neural_kwic.analysis.clusters import cluster
 from neural_kwic.analysis.projections import project
 from neural_kwic.analysis.vectors import centred
 from neural_kwic.jobs.coordinator import Coordinator, Job, Recipe
-from neural_kwic.jobs.workers import Workers
+from neural_kwic.jobs.workers import Pool, Workers
 from neural_kwic.services import corpora, map_jobs
+from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.change.comparisons import make_comparison
 from neural_kwic.services.embeddings import embed_lines
 from neural_kwic.services.options import MapOptions
@@ -22,6 +23,7 @@ from neural_kwic.services.senses.corpora import make_corpus_senses
 from neural_kwic.services.senses.facets import make_senses
 from neural_kwic.services.views import keep_model
 from neural_kwic.services.workspace import Workspace
+from neural_kwic.store.engines import require_server_extra
 
 RECIPES: dict[str, Recipe] = {
     "view": map_jobs.make_view,
@@ -36,11 +38,8 @@ RECIPES: dict[str, Recipe] = {
 
 @contextmanager
 def running_jobs(workspace: Workspace) -> Iterator[None]:
-    model = workspace.kept_models_dir / keep_model(workspace, MapOptions())
     recipes = {kind: partial(_for_its_owner, recipe, workspace) for kind, recipe in RECIPES.items()}
-    with Workers(workspace.settings.workers, partial(_warm_up, model)) as workers:
-        # Any task starts the processes, which then warm up while the user looks for a file.
-        workers.submit(int)
+    with _start_pool(workspace) as workers:
         coordinator = Coordinator(workspace.jobs, workers, recipes)
         coordinator.start()
         # Otherwise the collector walks every imported library in the middle of a request.
@@ -49,6 +48,33 @@ def running_jobs(workspace: Workspace) -> Iterator[None]:
             yield
         finally:
             coordinator.stop()
+
+
+def _start_pool(workspace: Workspace) -> Pool:
+    settings = workspace.settings
+    if settings.scheduler:
+        require_server_extra("distributed")
+
+        from neural_kwic.jobs.cluster import Cluster
+
+        return Cluster(settings.scheduler)
+    workers = Workers(worker_count(workspace), preparation(workspace))
+    # Any task starts the processes, which then warm up while the user looks for a file.
+    workers.submit(int)
+    return workers
+
+
+def worker_count(workspace: Workspace) -> int:
+    settings = workspace.settings
+    if "workers" in settings.model_fields_set or not has_accounts(workspace):
+        return settings.workers
+    # Then one user's long tasks cannot hold them all.
+    return max(settings.workers, settings.jobs_per_user + 1)
+
+
+def preparation(workspace: Workspace) -> Callable[[], None]:
+    """What each worker does when it starts."""
+    return partial(_warm_up, workspace.kept_models_dir / keep_model(workspace, MapOptions()))
 
 
 def _for_its_owner(recipe: Recipe, workspace: Workspace, job: Job, **arguments: Any) -> None:

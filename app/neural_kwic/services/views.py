@@ -1,11 +1,13 @@
 """Making, describing and deleting views."""
 
 import hashlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pydantic import Field
 from sqlalchemy import delete, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from neural_kwic.analysis.projections import Projection
@@ -19,6 +21,7 @@ from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.selection import Selection, counted, selected
 from neural_kwic.services.workspace import Workspace
+from neural_kwic.store import pending
 from neural_kwic.store.files import save_arrays
 from neural_kwic.store.tables import ConcordanceRow, JobRow, ViewRow, new_id
 
@@ -46,7 +49,12 @@ def find_view(workspace: Workspace, view_id: str) -> ViewRow:
 
 def keep_model(workspace: Workspace, options: MapOptions) -> str:
     """The fingerprint of the model's lasting copy."""
-    return keep_copy(find_model(options.model, workspace.settings), workspace.kept_models_dir).name
+    return keep_folder(workspace, find_model(options.model, workspace.settings))
+
+
+def keep_folder(workspace: Workspace, model: Path) -> str:
+    with pending.working_in(workspace.database, workspace.kept_models_dir):
+        return keep_copy(model, workspace.kept_models_dir).name
 
 
 def plan_view(
@@ -61,6 +69,7 @@ def plan_view(
     """A view that is not yet stored. Views with equal keys share their files.
 
     `embedded` are the lines to embed together, where those are more than the view's own.
+    Plan and store it inside `pending.working_in` or `pending.making`, or its files may be swept.
     """
     admit_job(workspace, len(rows) * BYTES_PER_LINE if embeddings_key is None else 0)
     view_id = new_id()
@@ -119,13 +128,19 @@ def derive_view(parent: OpenView, request: NewView) -> ViewRow:
         )
     )
     embeddings_key = parent.row.embeddings_key if reusable else None
-    view = plan_view(
-        workspace, parent.row.concordance_id, rows, options, fingerprint, embeddings_key
-    )
-    view.parent_id = parent.row.id
-    view.selection = request.selection.model_dump(exclude_defaults=True)
-    with workspace.database.transaction() as session:
-        add_view(workspace, session, view)
+    with pending.working_in(workspace.database, parent.folder.path):
+        view = plan_view(
+            workspace, parent.row.concordance_id, rows, options, fingerprint, embeddings_key
+        )
+        view.parent_id = parent.row.id
+        view.selection = request.selection.model_dump(exclude_defaults=True)
+        try:
+            with workspace.database.transaction() as session:
+                add_view(workspace, session, view)
+        except IntegrityError:
+            # This says that the parent has been deleted meanwhile.
+            find_view(workspace, parent.row.id)
+            raise
     workspace.jobs.changed.set()
     return view
 
@@ -143,26 +158,26 @@ def delete_view(workspace: Workspace, view: ViewRow) -> None:
             "最初のビューは、コンコーダンスごとでなければ削除できません。",
         )
     siblings = select(ViewRow).where(ViewRow.concordance_id == view.concordance_id)
-    with workspace.database.transaction() as session:
-        before = session.scalars(siblings).all()
-        session.execute(delete(ViewRow).where(ViewRow.id == view.id))
-        after = session.scalars(siblings).all()
-        gone_jobs = {job for each in before for job in _job_ids(each)}
-        gone_jobs -= {job for each in after for job in _job_ids(each)}
-        session.execute(delete(JobRow).where(JobRow.id.in_(gone_jobs)))
-    gone_keys = {key for each in before for key in _file_keys(each)}
-    gone_keys -= {key for each in after for key in _file_keys(each)}
-    for key in gone_keys:
-        workspace.folder(view.concordance_id).remove(key)
+
+    def delete_rows() -> None:
+        folder = workspace.folder(view.concordance_id).path
+        with (
+            pending.working_in(workspace.database, folder),
+            workspace.database.transaction() as session,
+        ):
+            before = session.scalars(siblings).all()
+            session.execute(delete(ViewRow).where(ViewRow.id == view.id))
+            after = session.scalars(siblings).all()
+            gone_jobs = {job for each in before for job in _job_ids(each)}
+            gone_jobs -= {job for each in after for job in _job_ids(each)}
+            session.execute(delete(JobRow).where(JobRow.id.in_(gone_jobs)))
+
+    workspace.database.reserve.spend_on(delete_rows)
     workspace.forget_deleted(view.concordance_id)
 
 
 def _job_ids(view: ViewRow) -> list[str]:
     return [view_job_id(view.id), projection_job_id(view, "tsne"), projection_job_id(view, "umap")]
-
-
-def _file_keys(view: ViewRow) -> list[str]:
-    return [view.id, view.embeddings_key, view.layout_key]
 
 
 def _hash_of_rows(rows: Rows) -> str:

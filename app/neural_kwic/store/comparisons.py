@@ -1,7 +1,6 @@
 """A comparison's row, its share links, and the folder with its result."""
 
 import json
-import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -87,6 +86,3 @@ class ComparisonFolder:
             for name in ("vocabulary", "ranking")
         }
         return Comparison(**facts, **tables, vectors=arrays["vectors"], counts=Counts(matrices))
-
-    def delete(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)

@@ -1,8 +1,7 @@
 """A corpus's row in the database, and its folder."""
 
 import shutil
-import time
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,9 +13,6 @@ from sqlalchemy.orm import Mapped, mapped_column
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.disk import sync_tree
 from neural_kwic.store.tables import Owned, Table
-
-# A build at work writes far more often than this, unless the machine sleeps.
-_SECONDS_UNTIL_ABANDONED = 24 * 3600
 
 
 class CorpusRow(Owned, Table):
@@ -59,11 +55,6 @@ class CorpusFolder:
             else:
                 path.unlink(missing_ok=True)
 
-    def delete(self) -> None:
-        # Windows cannot delete a file that is still mapped.
-        _open.cache_clear()
-        shutil.rmtree(self.path, ignore_errors=True)
-
 
 _opened: set[Path] = set()
 
@@ -78,10 +69,3 @@ def close_deleted_corpora(doomed: Path | None = None) -> None:
     if any(path == doomed or not (path / "index" / "corpus.json").exists() for path in [*_opened]):
         _opened.clear()
         _open.cache_clear()
-
-
-def delete_abandoned(corpora: Path, known: Collection[str]) -> None:
-    """Remove what a command left when it was killed, or what was in use when it was deleted."""
-    for path in corpora.iterdir():
-        if path.name not in known and time.time() - path.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
-            shutil.rmtree(path, ignore_errors=True)

@@ -1,32 +1,49 @@
-"""Connections to the database, and its migrations."""
+"""A data folder's database: SQLite inside it, or PostgreSQL."""
 
-import sqlite3
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, create_engine, event
+from filelock import BaseFileLock, FileLock
+from pydantic import SecretStr
+from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
-from neural_kwic.errors import UserError
+from neural_kwic.errors import UnavailableError, UserError
 from neural_kwic.resources import resource_folder
+from neural_kwic.settings import Settings
+from neural_kwic.store import pairing
+from neural_kwic.store.engines import postgresql_engine, sqlite_engine
+from neural_kwic.store.reserve import Reserve
+from neural_kwic.store.tables import now
 
 _Row = TypeVar("_Row")
 
+PENDING_DIR = "pending"
+RESTORING_FILE = "restoring"
+VERSION_TABLE = "alembic_version"
+_MIGRATION_LOCK = int.from_bytes(b"KWIC")
+
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}
+    def __init__(self, root: Path, url: SecretStr | None = None) -> None:
+        self.root = root
+        self.is_sqlite = url is None
+        self.engine = (
+            postgresql_engine(url.get_secret_value())
+            if url
+            else sqlite_engine(root / pairing.SQLITE_FILE)
         )
-        event.listen(self.engine, "connect", _configure_sqlite)
+        self.reserve = Reserve(root)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
 
-    def __reduce__(self) -> tuple[object, tuple[Path]]:
-        """A worker that is handed a database opens connections of its own."""
-        return open_database, (self.path,)
+    def __reduce__(self) -> tuple[object, tuple[Path, bool]]:
+        """A worker connects by its own settings, so no password travels with a task."""
+        return _in_worker, (self.root, self.is_sqlite)
 
     def transaction(self) -> AbstractContextManager[Session]:
         return self._sessions.begin()
@@ -35,37 +52,119 @@ class Database:
         with self.transaction() as session:
             return session.get(table, key)
 
-    def migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-        from alembic.util import CommandError
+    def now(self) -> datetime:
+        """By the one clock that all machines share. Leases need it."""
+        if self.is_sqlite:
+            return now()
+        with self.engine.connect() as connection:
+            moment: datetime = connection.scalars(select(func.timezone("UTC", func.now()))).one()
+            return moment
 
-        config = Config()
-        location = str(resource_folder("migrations")).replace("%", "%%")
-        config.set_main_option("script_location", location)
+    def migrate(self) -> None:
+        """Bring the tables up to date, unless they are another folder's."""
+        if self.is_sqlite and not (self.root / pairing.SQLITE_FILE).exists():
+            pairing.require_unused(self.root)
+        with self.changing_tables() as connection:
+            if not self.is_sqlite and not inspect(connection).has_table(VERSION_TABLE):
+                pairing.require_unused(self.root)
+            upgrade(connection)
+            pairing.pair(connection, self.root)
+        pairing.confirm(self.root)
+
+    @contextmanager
+    def changing_tables(self) -> Iterator[Connection]:
+        """A transaction that one process has at a time, and whose failure says why."""
         try:
             with self.engine.begin() as connection:
-                # The driver would commit each CREATE alone, and a crash leave half a revision.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-        except CommandError as error:
+                if self.is_sqlite:
+                    # The driver would commit each CREATE alone, and a crash leave half a revision.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                else:
+                    connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                yield connection
+        except (UnavailableError, DBAPIError) as error:
+            reason = str(error.__cause__).partition("\n")[0]
+            name = self.engine.url.database if self.is_sqlite else "NEURAL_KWIC_DATABASE_URL"
             raise UserError(
-                f"{self.path.parent} was written by a newer Neural KWIC. Upgrade to open it.",
-                f"{self.path.parent} は新しい版の Neural KWIC で保存されています。更新してから開いてください。",
+                f"Cannot use the database ({name}): {reason}",
+                f"データベース（{name}）を使えません: {reason}",
             ) from error
 
-    def forget_deleted(self) -> None:
-        """Empty the write-ahead log, which still holds the text of deleted rows."""
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads all tables as they stood at one moment, and holds up no writer."""
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    def forget_deleted(self) -> bool:
+        """Clear away what deleted rows held. False if a reader is in the way."""
+        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            if self.is_sqlite:
+                # The write-ahead log still has their text.
+                return not self.reserve.spend_on(
+                    lambda: connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                )
+            quote = connection.dialect.identifier_preparer.quote
+            tables = ", ".join(map(quote, inspect(connection).get_table_names()))
+            connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED) {tables}")
+            return True
 
 
-@cache
-def open_database(path: Path) -> Database:
-    return Database(path)
+def open_database(root: Path, url: SecretStr | None = None) -> Database:
+    """Ready for use. `root` exists."""
+    database = _connect(root, url)
+
+    def prepare() -> None:
+        with opening(root):
+            if (root / RESTORING_FILE).exists():
+                raise UserError(
+                    f"Restoring into {root} was interrupted. Run `neural-kwic restore` again.",
+                    f"{root} への復元が中断されています。`neural-kwic restore` をやり直してください。",
+                )
+            database.migrate()
+
+    database.reserve.spend_on(prepare)
+    return database
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def opening(root: Path) -> BaseFileLock:
+    """Of processes that start together, one at a time prepares the folder."""
+    return FileLock(root / PENDING_DIR / "opening", preserve_lock_file=True)
+
+
+_connect = cache(Database)
+
+
+def _in_worker(root: Path, is_sqlite: bool) -> Database:
+    url = None if is_sqlite else Settings().database_url
+    if not (is_sqlite or url) or not (root / pairing.ID_FILE).exists():
+        raise UserError(
+            "A worker lacks the server's data folder or database. Give it the same settings, and the folder at the same path.",
+            "ワーカーからサーバーのデータフォルダかデータベースを使えません。設定とフォルダのパスをサーバーと同じにしてください。",
+        )
+    return _connect(root, url)
+
+
+def upgrade(connection: Connection) -> None:
+    location = resource_folder("migrations")
+    known = sorted(file.name.partition("_")[0] for file in location.glob("versions/[0-9]*.py"))
+    if inspect(connection).has_table(VERSION_TABLE):
+        revision = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
+        if revision == known[-1]:
+            return
+        if revision not in known:
+            raise UserError(
+                "This data was written by a newer Neural KWIC. Upgrade to open it.",
+                "このデータは新しい版の Neural KWIC で保存されています。更新してから開いてください。",
+            )
+
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(location).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,9 +1,7 @@
 """A concordance's folder. Each file is written whole, renamed into place and never changed."""
 
 import os
-import shutil
-import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,19 +12,22 @@ import polars as pl
 from numpy.typing import NDArray
 
 from neural_kwic.concordance.table import Concordance
+from neural_kwic.disk import sync_names
 from neural_kwic.store.tables import new_id
 from neural_kwic.text.windows import BOUNDARY, Windows
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
+def written_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     partial = path.with_name(f"{new_id()}.partial")
     try:
+        partial.touch(0o600 if private else 0o666)
         with partial.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+        sync_names(path.parent)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -59,7 +60,6 @@ class ConcordanceFolder:
     path: Path
 
     def create(self, concordance: Concordance) -> None:
-        self.path.mkdir(parents=True)
         for name, table in (("lines", concordance.lines), ("metadata", concordance.metadata)):
             with written_whole(self.path / f"{name}.parquet") as file:
                 table.write_parquet(file, compression="lz4", statistics=False)
@@ -89,16 +89,8 @@ class ConcordanceFolder:
     def clusters(self, view_id: str) -> Path:
         return self.path / f"clusters-{view_id}.npz"
 
-    def remove(self, key: str) -> None:
-        """Delete the files of a view id, an embeddings key or a layout key."""
-        for path in self.path.glob(f"*-{key}*.npz"):
-            path.unlink(missing_ok=True)
-
-    def delete(self) -> None:
-        # A task that has yet to see the deletion may be writing, and on Windows holds its file.
-        for _ in range(50):
-            shutil.rmtree(self.path, ignore_errors=True)
-            if not self.path.exists():
-                return
-            time.sleep(0.1)
-        shutil.rmtree(self.path)
+    def unused(self, keys: Collection[str]) -> list[Path]:
+        """The files of view ids, embeddings keys and layout keys other than these."""
+        kinds = ("clusters", "embeddings", "layout")
+        files = (path for kind in kinds for path in self.path.glob(f"{kind}-*.npz"))
+        return [path for path in files if path.stem.split("-")[1] not in keys]

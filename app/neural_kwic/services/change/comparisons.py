@@ -19,9 +19,11 @@ from neural_kwic.jobs.queue import Claim, Status
 from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.change.periods import PeriodChoice, open_periods, settle
 from neural_kwic.services.jobs import JobInfo, describe_job
+from neural_kwic.services.listing import described
 from neural_kwic.services.models import find_model, require_teacher_of
 from neural_kwic.services.schema import Moment, Name, Schema
 from neural_kwic.services.workspace import Workspace
+from neural_kwic.store import pending
 from neural_kwic.store.comparisons import ComparisonFolder, ComparisonRow
 from neural_kwic.store.tables import JobRow, new_id
 
@@ -83,12 +85,12 @@ def add_comparison(
 ) -> None:
     """A copy comes with its `result` and summary, and leaves its job nothing to do."""
     folder = _folder(workspace, row)
-    folder.path.mkdir(parents=True)
-    if result:
-        folder.save(result)
-    with workspace.database.transaction() as session:
-        session.add(row)
-        workspace.jobs.add(session, _job_id(row), "comparison", None, comparison_id=row.id)
+    with pending.making(workspace.database, folder.path):
+        if result:
+            folder.save(result)
+        with workspace.database.transaction() as session:
+            session.add(row)
+            workspace.jobs.add(session, _job_id(row), "comparison", None, comparison_id=row.id)
     workspace.jobs.changed.set()
 
 
@@ -183,14 +185,15 @@ def describe_comparison(
 
 def list_comparisons(workspace: Workspace) -> list[ComparisonInfo]:
     """The newest first."""
-    return [describe_comparison(workspace, row) for row in workspace.all(ComparisonRow)]
+    return described(workspace, ComparisonRow, describe_comparison)
 
 
 def delete_comparison(workspace: Workspace, row: ComparisonRow) -> None:
     """Its job and share links go with it. Maps that were made from it stay."""
-    with workspace.database.transaction() as session:
-        session.execute(delete(JobRow).filter_by(id=_job_id(row)))
-        session.execute(delete(ComparisonRow).filter_by(id=row.id))
+    pending.delete(
+        workspace.database,
+        _folder(workspace, row).path,
+        delete(JobRow).filter_by(id=_job_id(row)),
+        delete(ComparisonRow).filter_by(id=row.id),
+    )
     _load.cache_clear()
-    _folder(workspace, row).delete()
-    workspace.database.forget_deleted()

@@ -1,0 +1,31 @@
+"""`neural-kwic backup` and `neural-kwic restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from neural_kwic.cli.progress import stage_bar
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The ZIP file to write.")]) -> None:
+    """Save everything stored, accounts too, in one file. The server may be running."""
+    from neural_kwic.services.backups import back_up
+    from neural_kwic.settings import Settings
+
+    settings = Settings()
+    with stage_bar() as stages:
+        back_up(settings, file, stages("saving"))
+    size = file.stat().st_size / 2**20
+    typer.echo(f"Saved {settings.data_dir} in {file} ({size:,.1f} MB).", err=True)
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+    """Bring a backup back, into an empty data folder and database."""
+    from neural_kwic.services.backups import restore_backup
+    from neural_kwic.settings import Settings
+
+    settings = Settings()
+    with stage_bar() as stages:
+        restore_backup(settings, file, stages("restoring"))
+    typer.echo(f"Restored {file} into {settings.data_dir}.", err=True)

@@ -1,0 +1,82 @@
+"""Dask's scheduler and workers, set up for this app's tasks."""
+
+import asyncio
+import logging
+import os
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+import dask.config
+import dask.system
+import distributed
+
+from neural_kwic.errors import UserError
+from neural_kwic.jobs.workers import QUIET_THREADS, give_way, warm_up
+
+_log = logging.getLogger(__name__)
+_dask: Any = distributed
+"""It has few annotations."""
+
+_CONFIG = {
+    # The coordinator counts the attempts, as it does without a cluster.
+    "distributed.scheduler.allowed-failures": 0,
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+}
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def run_scheduler(address: str) -> None:
+    async def run() -> None:
+        quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+        async with _dask.Scheduler(host=address, **quiet) as scheduler:
+            await scheduler.finished()
+
+    with dask.config.set(_CONFIG):
+        try:
+            asyncio.run(run())
+        except (OSError, RuntimeError, ValueError) as error:
+            reason = error.__cause__ or error
+            raise UserError(
+                f"The scheduler cannot listen at {address}: {reason}",
+                f"スケジューラーは {address} で待ち受けできません: {reason}",
+            ) from error
+
+
+def run_workers(address: str, count: int, prepare: Callable[[], None]) -> None:
+    """Until it is stopped. A killed worker is replaced, and a lost scheduler is waited for."""
+    give_way()
+    share = str(max(1, dask.system.CPU_COUNT // count))
+    environment = QUIET_THREADS | {name: os.environ.get(name, share) for name in _THREAD_LIMITS}
+    # No request may make a worker download a model.
+    environment["HF_HUB_OFFLINE"] = "1"
+
+    async def run() -> None:
+        await asyncio.gather(*(_keep_worker(address, prepare) for _ in range(count)))
+
+    with dask.config.set({**_CONFIG, "distributed.nanny.pre-spawn-environ": environment}):
+        asyncio.run(run())
+
+
+async def _keep_worker(address: str, prepare: Callable[[], None]) -> None:
+    # With a limit on memory, Dask would pause a large task, and spill text into the temp folder.
+    options = {"nthreads": 1, "memory_limit": 0, "plugins": [_WarmUp(pickle.dumps(prepare))]}
+    while True:
+        try:
+            async with _dask.Nanny(address, **options) as nanny:
+                await nanny.finished()
+        except (OSError, RuntimeError) as error:
+            _log.warning("Waiting for the scheduler at %s. %s", address, error.__cause__ or error)
+        await asyncio.sleep(1)
+
+
+class _WarmUp(distributed.WorkerPlugin):
+    name = "warm-up"
+
+    def __init__(self, prepare: bytes) -> None:
+        self._prepare = prepare
+
+    def setup(self, worker: object) -> None:
+        warm_up(self._prepare)

@@ -1,0 +1,50 @@
+"""For each kind of stored thing: its table, and which files in its folder nothing needs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from neural_kwic.store.comparisons import ComparisonRow
+from neural_kwic.store.corpora import CorpusRow
+from neural_kwic.store.files import ConcordanceFolder
+from neural_kwic.store.tables import ConcordanceRow, JobRow, ViewRow
+
+TABLES: dict[str, type[ConcordanceRow | CorpusRow | ComparisonRow]] = {
+    "concordances": ConcordanceRow,
+    "corpora": CorpusRow,
+    "comparisons": ComparisonRow,
+}
+"""By the folder in which each row has a folder of its own, named by its id."""
+
+
+def folder_of_job(root: Path, job: JobRow) -> Path:
+    """Where it writes."""
+    subjects = {
+        "concordances": job.concordance_id,
+        "corpora": job.arguments.get("corpus_id"),
+        "comparisons": job.arguments.get("comparison_id"),
+    }
+    return next((root / kind / key for kind, key in subjects.items() if key), root / "jobs")
+
+
+def half_written(folder: Path) -> list[Path]:
+    """Files and folders that were still to get their names."""
+    patterns = ["*.partial", ".partial-*"]
+    if folder.parent.name == "corpora":
+        patterns += ["index.*", "index/tmp*"]
+    return [path for pattern in patterns for path in folder.glob(pattern)]
+
+
+def unneeded(session: Session, folder: Path) -> Iterable[Path]:
+    """True only while nothing is at work in the folder."""
+    yield from half_written(folder)
+    table = TABLES.get(folder.parent.name)
+    match table and session.get(table, folder.name):
+        case ConcordanceRow():
+            keys = select(ViewRow.id, ViewRow.embeddings_key, ViewRow.layout_key)
+            views = session.execute(keys.filter_by(concordance_id=folder.name))
+            yield from ConcordanceFolder(folder).unused({key for view in views for key in view})
+        case CorpusRow(tokens=int()):
+            yield from folder.glob("upload-*")
