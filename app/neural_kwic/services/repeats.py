@@ -10,15 +10,16 @@ from neural_kwic.analysis.vectors import Rows
 from neural_kwic.concordance.notes import Note
 from neural_kwic.concordance.read import Reading
 from neural_kwic.concordance.table import Concordance
-from neural_kwic.encoder.folder import keep_copy, load_encoder
+from neural_kwic.encoder.folder import load_encoder
 from neural_kwic.errors import UserError
 from neural_kwic.services.models import list_models, resolve_model
 from neural_kwic.services.notebook import KwicMap, map_reading
 from neural_kwic.services.records import REFINED, Record, Result, hash_of_lines, result_of, versions
 from neural_kwic.services.view_info import list_views
-from neural_kwic.services.views import add_view, plan_view
+from neural_kwic.services.views import add_view, keep_folder, plan_view
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.settings import Settings
+from neural_kwic.store.pending import working_in
 from neural_kwic.store.tables import ViewRow
 from neural_kwic.work import Stages
 
@@ -37,15 +38,21 @@ def repeat_view(workspace: Workspace, concordance_id: str, record: Record) -> Vi
     """Start the recorded map as a new view of a concordance."""
     embedded, rows = _part(record, workspace.concordance(concordance_id))
     if not (workspace.kept_models_dir / record.model_fingerprint).is_dir():
-        keep_copy(_model(record, workspace.settings), workspace.kept_models_dir)
-    view = plan_view(
-        workspace, concordance_id, rows, record.options, record.model_fingerprint, embedded=embedded
-    )
-    view.parent_id = list_views(workspace, concordance_id)[0].id
-    if len(rows) < record.concordance_lines:
-        view.selection = {"lines": ",".join(map(str, (rows + 1).tolist()))}
-    with workspace.database.transaction() as session:
-        add_view(workspace, session, view)
+        keep_folder(workspace, _model(record, workspace.settings))
+    with working_in(workspace.database, workspace.folder(concordance_id).path):
+        view = plan_view(
+            workspace,
+            concordance_id,
+            rows,
+            record.options,
+            record.model_fingerprint,
+            embedded=embedded,
+        )
+        view.parent_id = list_views(workspace, concordance_id)[0].id
+        if len(rows) < record.concordance_lines:
+            view.selection = {"lines": ",".join(map(str, (rows + 1).tolist()))}
+        with workspace.database.transaction() as session:
+            add_view(workspace, session, view)
     workspace.jobs.changed.set()
     return view
 
