@@ -1,7 +1,6 @@
 """Two-dimensional pictures of the vectors: PCA, t-SNE and UMAP."""
 
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +15,6 @@ Coordinates = NDArray[np.float32]
 
 # With fewer different lines there are no neighbourhoods to keep, and PCA shows all there is.
 _FEWEST_FOR_NEIGHBOURS = 10
-# A mesh costs the same however few the lines, and below this Barnes-Hut is quicker.
-_FEWEST_FOR_A_MESH = 600
 _UMAP_NEIGHBOURS = 15
 
 
@@ -34,6 +31,11 @@ def project(
     return np.asarray(layout(vectors[different], seed, progress), np.float32)[place]
 
 
+def rounded(coordinates: Coordinates) -> NDArray[np.float64]:
+    """As they are sent and exported."""
+    return coordinates.astype(np.float64).round(4)
+
+
 def pca(vectors: Vectors) -> Coordinates:
     mean = vectors.mean(axis=0)
     covariance = vectors.T @ vectors / len(vectors) - np.outer(mean, mean)
@@ -45,39 +47,9 @@ def pca(vectors: Vectors) -> Coordinates:
 
 
 def _tsne(vectors: Vectors, seed: int, progress: Progress) -> Any:
-    """openTSNE with few neighbours and few steps. High momentum makes up for the steps."""
-    from openTSNE import TSNEEmbedding, affinity, initialization
+    from neural_kwic.analysis.tsne import tsne
 
-    from neural_kwic.analysis.tsne_gradient import Gradient
-
-    lines = len(vectors)
-    # Small concordances can afford, and need, wider neighbourhoods and more steps.
-    count, perplexity, steps = (
-        np.interp(lines, [1_000, 20_000], ends) for ends in ([36, 15], [15, 9], [280, 150])
-    )
-    graph = neighbour_graph(vectors, min(round(count), lines - 1), seed)
-    affinities = affinity.Affinities()
-    affinities.P = affinity.joint_probabilities_nn(*graph, [min(perplexity, (lines - 1) / 3)])
-    start = initialization.rescale(pca(vectors).astype(np.float64))
-    early, late = round(steps / 7), round(steps)
-    with ThreadPoolExecutor(1) as beside:
-        layout = TSNEEmbedding(
-            initialization.jitter(start, random_state=seed),
-            affinities,
-            negative_gradient_method=(
-                Gradient(affinities.P, beside) if lines >= _FEWEST_FOR_A_MESH else "bh"
-            ),
-            momentum=0.9,
-        )
-        for done, length, exaggeration in ((0, early, 12), (early, late, 1)):
-            layout.optimize(
-                length,
-                exaggeration=exaggeration,
-                inplace=True,
-                callbacks=lambda step, *_, done=done: progress((done + step) / (early + late)),
-                callbacks_every_iters=10,
-            )
-    return layout
+    return tsne(vectors, pca(vectors), seed, progress)
 
 
 def _umap(vectors: Vectors, seed: int, progress: Progress) -> Any:

@@ -1,7 +1,7 @@
-"""The t-SNE gradient in single precision, for openTSNE's optimiser to follow.
+"""The t-SNE gradient in single precision.
 
-Points are complex numbers. Repulsion is a convolution on a mesh of fixed spacing, so its kernels
-are transformed once for each mesh size and not on every step; attraction runs beside it.
+Repulsion is a convolution on a mesh of fixed spacing, so its kernels are transformed once for each
+mesh size and not on every step; attraction runs beside it.
 """
 
 from concurrent.futures import Executor
@@ -9,8 +9,10 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy import fft
 from numpy.typing import NDArray
-from scipy import fft, sparse
+
+from neural_kwic.analysis.vectors import Rows
 
 Points = NDArray[np.complex64]
 
@@ -18,41 +20,53 @@ Points = NDArray[np.complex64]
 _COARSEST_SPACING = 0.5
 _FEWEST_NODES = 64
 _MOST_NODES = 1_024
-_EDGES_AT_ONCE = 32_768
+# Lengths whose transforms are quick.
+_MESH_SIDES = [factor * 2**power for power in range(3, 9) for factor in (4, 5, 6)]
+_LINES_AT_ONCE = 8_192
+# A mesh costs the same however few the lines, and below this every pair is quicker.
+_FEWEST_FOR_A_MESH = 800
 
 
 class Gradient:
-    def __init__(self, affinities: sparse.csr_matrix, threads: Executor) -> None:
-        # Affinities are symmetric, so each pair's weight is worked out once.
-        self._pairs = sparse.csr_array(sparse.triu(affinities), dtype=np.float32)
-        self._first, self._second = (ends.astype(np.intp) for ends in self._pairs.tocoo().coords)
-        self._weights = self._pairs.copy()
-        self._unexaggerated = affinities.data[0]
+    def __init__(self, neighbours: Rows, shares: NDArray[np.float32], threads: Executor) -> None:
+        """Each line's shares of its neighbours add up to 1."""
+        weights = shares / np.float32(2 * len(shares))
+        blocks = (np.s_[at : at + _LINES_AT_ONCE] for at in range(0, len(shares), _LINES_AT_ONCE))
+        self._blocks = [
+            (rows, neighbours[rows].T.copy(), weights[rows].T.copy()) for rows in blocks
+        ]
         self._threads = threads
 
-    def __call__(
-        self, layout: NDArray[np.float64], affinities: sparse.csr_matrix, **_: Any
-    ) -> tuple[float, NDArray[np.float64]]:
-        """As openTSNE calls it. The divergence itself is not needed, so it is given as 0."""
-        points = np.asarray(layout, np.float32).view(np.complex64).ravel()
+    def __call__(self, points: Points, exaggeration: int) -> Points:
+        if len(points) < _FEWEST_FOR_A_MESH:
+            return exaggeration * self._attraction(points) - _exact_repulsion(points)
         repulsion = self._threads.submit(_repulsion, points)
-        exaggeration = np.float32(affinities.data[0] / self._unexaggerated)
-        gradient = exaggeration * self._attraction(points) - repulsion.result()
-        return 0.0, gradient.view(np.float32).reshape(-1, 2).astype(np.float64)
+        return exaggeration * self._attraction(points) - repulsion.result()
 
     def _attraction(self, points: Points) -> Points:
-        weights = self._weights
-        for start in range(0, weights.nnz, _EDGES_AT_ONCE):
-            part = slice(start, start + _EDGES_AT_ONCE)
-            gaps = points.take(self._first[part]) - points.take(self._second[part])
-            squares = np.square(gaps.view(np.float32))
-            weights.data[part] = self._pairs.data[part] / (1 + squares[::2] + squares[1::2])
-        x, y, total = (
-            weights @ column + weights.T @ column
-            for column in (points.real, points.imag, np.ones(len(points), np.float32))
-        )
-        pull: Points = total * points - (x + np.complex64(1j) * y)
+        """A link pulls both its ends, which is what making the affinities symmetric comes to."""
+        pull = np.zeros_like(points)
+        for rows, neighbours, weights in self._blocks:
+            gaps = points.take(neighbours)
+            gaps -= points[rows]
+            gaps *= weights / (1 + np.abs(gaps) ** 2)
+            pull[rows] -= gaps.sum(axis=0)
+            np.add.at(pull, neighbours.ravel(), gaps.ravel())
         return pull
+
+
+def _exact_repulsion(points: Points) -> Points:
+    x, y = np.ascontiguousarray(points.real), np.ascontiguousarray(points.imag)
+    closeness = np.square(x[:, None] - x)
+    closeness += np.square(y[:, None] - y)
+    closeness += 1
+    np.reciprocal(closeness, out=closeness)
+    np.fill_diagonal(closeness, 0)
+    total = closeness.sum()
+    closeness *= closeness
+    across, up, weight = np.stack([x, y, np.ones_like(x)]) @ closeness
+    force: Points = (weight * points - (across + np.complex64(1j) * up)) / total
+    return force
 
 
 def _repulsion(points: Points) -> Points:
@@ -68,11 +82,14 @@ def _repulsion(points: Points) -> Points:
     ]
     density = np.sum([np.bincount(at, share, nodes**2) for at, share in corners], axis=0)
     # Padded to twice the size, so that the convolution does not wrap round.
-    spectrum = fft.rfft2(density.astype(np.float32).reshape(nodes, nodes), (2 * nodes, 2 * nodes))
+    padded = np.pad(density.astype(np.float32).reshape(nodes, nodes), (0, nodes))
+    # With its default scaling, NumPy transforms in double precision.
+    spectrum = fft.rfft2(padded, norm="ortho")
     closeness, *pushes = _kernels(nodes, spacing)
     field = np.empty((nodes, nodes), np.complex64)
     for part, push in zip((field.real, field.imag), pushes, strict=True):
-        part[:] = fft.irfft(fft.ifft(spectrum * push, axis=0, overwrite_x=True)[:nodes])[:, :nodes]
+        columns = fft.ifft(spectrum * push, axis=0, norm="ortho")[:nodes]
+        part[:] = fft.irfft(columns, norm="ortho")[:, :nodes]
     # By Parseval's theorem, the sum of all pairs' closeness, less each point's with itself.
     total = float((np.square(np.abs(spectrum)) * closeness).sum()) - len(points)
     force: Points = np.sum([field.take(at) * share for at, share in corners], axis=0)
@@ -86,7 +103,7 @@ def _mesh(extent: float) -> tuple[int, float]:
         spacing /= 2
     while extent > spacing * _MOST_NODES:
         spacing *= 2
-    return fft.next_fast_len(16 * (int(extent / spacing + 2) // 16 + 1), real=True), spacing
+    return next(nodes for nodes in _MESH_SIDES if nodes > extent / spacing + 2), spacing
 
 
 @lru_cache(maxsize=2)
@@ -104,4 +121,4 @@ def _kernels(nodes: int, spacing: float) -> tuple[NDArray[Any], NDArray[Any], ND
     )
     # A real transform holds each column but the first and the last for its mirror image too.
     total[:, 1:-1] *= 2
-    return total.real / size**2, pushes[0], pushes[1]
+    return total.real.copy(), pushes[0], pushes[1]

@@ -23,7 +23,7 @@ from neural_kwic.services.selection import Selection
 from neural_kwic.services.view_info import describe_view
 from neural_kwic.settings import Settings
 
-_PACKAGES = ("neural-kwic", "numpy", "scikit-learn", "opentsne", "umap-learn", "unidic-lite")
+_PACKAGES = ("neural-kwic", "numpy", "scikit-learn", "umap-learn", "unidic-lite")
 _RANGE = "[0-9]{1,9}(-[0-9]{1,9})?"
 REFINED = Message(
     en="This map was refined. The teacher reads as many lines as its time allows, so a repeat comes "
