@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ImageFormat = Literal["svg", "png"]
+FileFormat = Literal[ImageFormat, "pdf"]
 
 MEDIA_TYPES: dict[ImageFormat, str] = {"svg": "image/svg+xml", "png": "image/png"}
 
@@ -44,7 +45,7 @@ _DRAWING = Lock()
 
 
 def render(
-    draw: Callable[["Figure"], object], inches: tuple[float, float], image_format: ImageFormat
+    draw: Callable[["Figure"], object], inches: tuple[float, float], image_format: FileFormat
 ) -> bytes:
     """Let `draw` fill a new figure. The same drawing gives the same bytes."""
     with _DRAWING:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neural_kwic.analysis.drawing import INK, MARKERS, OTHER, PALETTE, caption
+from neural_kwic.analysis.looks import colour_of
 from neural_kwic.analysis.projections import Coordinates
 
 if TYPE_CHECKING:
@@ -112,10 +113,10 @@ def _in_frame(points: Coordinates, frame: Frame) -> NDArray[np.bool_]:
 def _style(layer: Layer) -> dict[str, Any]:
     if layer.look is None:
         return {"color": layer.grey, "marker": ".", "linewidths": 0}
-    # The markers shift each time the colours start again.
+    # The markers shift each time they start again.
     marker = MARKERS[(layer.look + layer.look // len(PALETTE)) % len(MARKERS)]
     strokes = 0.7 if marker in "x+1" else 0
-    return {"color": PALETTE[layer.look % len(PALETTE)], "marker": marker, "linewidths": strokes}
+    return {"color": colour_of(layer.look), "marker": marker, "linewidths": strokes}
 
 
 def _name_layers(axes: "Axes", frame: Frame, layers: list[Layer]) -> None:

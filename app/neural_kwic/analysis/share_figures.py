@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from neural_kwic.analysis.drawing import HATCHES, INK, MARKERS, PALETTE, caption
 from neural_kwic.analysis.facets import Breakdown
+from neural_kwic.analysis.looks import colour_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,7 +68,7 @@ def draw_years(figure: "Figure", shares: Shares, years: list[int]) -> None:
     for at, look in enumerate(shares.looks):
         percents, place = shares.percents[:, at], look % len(PALETTE)
         axes.plot(
-            years, percents, color=PALETTE[place], marker=MARKERS[place], ms=4, lw=1, clip_on=False
+            years, percents, color=colour_of(look), marker=MARKERS[place], ms=4, lw=1, clip_on=False
         )
         axes.annotate(
             caption(shares.parts[at], 14),
@@ -100,7 +101,7 @@ def draw_breakdowns(
     for at, (group, look) in enumerate(zip(groups, looks, strict=True), 1):
         axes = figure.add_subplot(ceil(len(groups) / across), across, at)
         percents = 100 * np.array(group.counts) / group.lines
-        drawn = axes.barh(range(len(percents)), percents, color=PALETTE[look % len(PALETTE)])
+        drawn = axes.barh(range(len(percents)), percents, color=colour_of(look))
         numbers = zip(group.counts, percents, strict=True)
         axes.bar_label(
             drawn, [f"{n:,} ({_rounded(percent)}%)" for n, percent in numbers], size=7, padding=2
@@ -121,7 +122,7 @@ def _fill(look: int) -> dict[str, Any]:
 
     place = look % len(PALETTE)
     # Paler than on the map, so that black hatching shows on every colour.
-    tint = tuple(0.45 + 0.55 * channel for channel in to_rgb(PALETTE[place]))
+    tint = tuple(0.45 + 0.55 * channel for channel in to_rgb(colour_of(look)))
     return {"facecolor": tint, "hatch": HATCHES[place], "edgecolor": INK, "linewidth": 0.5}
 
 
