@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
 
-from neural_kwic.text.output_formats import printing
+from neural_kwic.text.tagger import printing
 
 _A_TO_O = dict(zip("あかがさざただなはばぱまやらわ", "おこごそぞとどのほぼぽもよろお", strict=True))
 _E_TO_I = dict(zip("けげせぜてでねへべめれ", "きぎしじちじにひびみり", strict=True))

@@ -17,21 +17,27 @@ _RUN = re.compile(rf"[^\0]{{1,{_LONGEST_RUN}}}(?:[。！？\n]|(?=\0)|\Z)|[^\0]{
 _local = threading.local()
 
 
-def tagger() -> fugashi.GenericTagger:
-    """This thread's tagger: a tagger's nodes are overwritten by its next call."""
-    if not hasattr(_local, "tagger"):
+def printing(word: str = "", unknown_word: str = "", end: str = "") -> fugashi.GenericTagger:
+    """A tagger for these MeCab format strings. Its output is far quicker to get than its nodes."""
+    return _tagger(f'-O "" -F "{word}" -U "{unknown_word}" -E "{end}"')
+
+
+def _tagger(output: str = "-Owakati") -> fugashi.GenericTagger:
+    """This thread's own: a tagger's nodes are overwritten by its next call."""
+    taggers = _local.__dict__
+    if output not in taggers:
         folder = Settings().dictionary or Path(unidic_lite.DICDIR)
         settings_file = Path(unidic_lite.DICDIR) / "mecabrc"
         try:
-            _local.tagger = fugashi.GenericTagger(
-                f'-Owakati -r "{settings_file.as_posix()}" -d "{folder.as_posix()}"'
+            taggers[output] = fugashi.GenericTagger(
+                f'{output} -r "{settings_file.as_posix()}" -d "{folder.as_posix()}"'
             )
         except RuntimeError as error:
             raise UserError(
                 f"{folder} is not a UniDic folder. Check NEURAL_KWIC_DICTIONARY.",
                 f"{folder} は UniDic のフォルダではありません。NEURAL_KWIC_DICTIONARY を確認してください。",
             ) from error
-    return _local.tagger
+    return taggers[output]
 
 
 def runs(text: str) -> list[str]:
@@ -43,12 +49,12 @@ def runs(text: str) -> list[str]:
 
 def spaced(text: str) -> str:
     """The text's short units, joined by ASCII spaces."""
-    parse = tagger().parse
+    parse = _tagger().parse
     return " ".join(map(parse, runs(text)))
 
 
 def nodes(text: str) -> Iterator[fugashi.Node]:
     """The text's short units with their features. Read each before asking for the next."""
-    parse = tagger()
+    parse = _tagger()
     for run in runs(text):
         yield from parse(run)

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from neural_kwic.text.output_formats import printing
 from neural_kwic.text.spelling import modernise
+from neural_kwic.text.tagger import printing
 from neural_kwic.text.windows import Windows, number_words, plain
 from neural_kwic.work import Map, in_process
 
