@@ -53,18 +53,20 @@ class Units:
 
 def split_unknown(vocabulary: pl.Series, table: WordTable) -> Units:
     """Only words that the table lacks go to the tagger. Unit 0 is the padding, as word 0 is."""
-    typed, words = vocabulary.to_list(), vocabulary.str.normalize("NFKC").to_list()
-    ids = {"": 0}
-    lemmas = {}
-    units = [[word] for word in words]
-    for at in np.flatnonzero(table.find(words) == MISSING).tolist():
-        if found := short_units(typed[at][:_LONGEST_WORD]):
-            units[at] = [unit.surface for unit in found]
-            lemmas.update({unit.surface: unit.lemma for unit in found})
-    flat = np.array([ids.setdefault(unit, len(ids)) for word in units for unit in word], np.int32)
-    sizes = np.array([len(word) for word in units], np.int64)
-    unit_lemmas = [lemmas.get(unit, unit) for unit in ids]
-    return Units(list(ids), unit_lemmas, flat, sizes.cumsum() - sizes, sizes)
+    words = vocabulary.str.normalize("NFKC")
+    lacking = np.flatnonzero(table.find(words.to_list()) == MISSING)
+    found = [short_units(word[:_LONGEST_WORD]) for word in vocabulary.gather(lacking).to_list()]
+    counts = np.zeros(len(words), np.int64)
+    counts[lacking] = [len(units) for units in found]
+    sizes = np.maximum(counts, 1)
+    flat = words.gather(np.arange(len(words)).repeat(sizes))
+    tagged = [unit for units in found for unit in units]
+    surfaces = pl.Series([unit.surface for unit in tagged], dtype=pl.String)
+    flat = flat.scatter(np.flatnonzero(counts.repeat(sizes)), surfaces)
+    distinct = flat.unique(maintain_order=True)
+    ids = flat.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).to_numpy()
+    lemmas = distinct.replace({unit.surface: unit.lemma for unit in tagged})
+    return Units(distinct.to_list(), lemmas.to_list(), ids, sizes.cumsum() - sizes, sizes)
 
 
 def compact(windows: Windows) -> Windows:
