@@ -76,8 +76,21 @@ def imported_by(code):
 
 
 def test_help_needs_no_heavy_library_and_mapping_no_torch():
-    assert {"numpy", "polars", "fastapi", "sqlalchemy"}.isdisjoint(
-        imported_by("import neural_kwic.cli.main")
-    )
+    helping = "from neural_kwic.cli.main import app; app(['corpus', 'add', '--help'], standalone_mode=False)"
+    assert {"numpy", "polars", "fastapi", "rich", "sqlalchemy"}.isdisjoint(imported_by(helping))
     mapping = "import neural_kwic.web.app, neural_kwic; neural_kwic.analyze([{'key': '胃'}])"
     assert "torch" not in imported_by(mapping)
+
+
+def test_a_map_outside_the_server_waits_for_no_library_that_it_does_not_use():
+    lines = "[{'left': word, 'key': '見る'} for word in '山川海空花木鳥魚雨雪風月']"
+    loaded = imported_by(f"import neural_kwic; neural_kwic.analyze({lines}).table")
+    assert {"sklearn", "scipy.stats", "sqlalchemy", "matplotlib", "loky"}.isdisjoint(loaded)
+
+
+def test_many_lines_get_from_workers_the_vectors_that_they_get_here(monkeypatch):
+    lines = [{"left": word + "をよく", "key": "見る", "right": "人"} for word in "山川海空花"]
+    here = neural_kwic.embed(lines)
+    monkeypatch.setattr("neural_kwic.text.windows._LINES_PER_TASK", 2)
+    monkeypatch.setattr("neural_kwic.services.notebook._TASKS_WORTH_WORKERS", 3)
+    assert np.array_equal(neural_kwic.embed(lines), here)

@@ -1,7 +1,7 @@
 """`neural-kwic analyze`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -9,14 +9,9 @@ from neural_kwic.cli.progress import stage_bar
 from neural_kwic.concordance.layout import Layout
 from neural_kwic.errors import UserError
 
-_COLUMNS = "For a file that is not recognised"
 
-
-def _column(what: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        help=f"The name or number of the column with {what}.", rich_help_panel=_COLUMNS
-    )
-    return option
+def _layout(what: str) -> Any:
+    return typer.Option(help=f"For a file that is not recognised: {what}.")
 
 
 def analyze(
@@ -56,17 +51,14 @@ def analyze(
     save_record: Annotated[
         Path | None, typer.Option(help="Also write a record of how the map was made, as .json.")
     ] = None,
-    left_column: Annotated[str | None, _column("the left context")] = None,
-    key_column: Annotated[str | None, _column("the key")] = None,
-    right_column: Annotated[str | None, _column("the right context")] = None,
-    text_column: Annotated[str | None, _column("whole lines")] = None,
-    key_text: Annotated[
-        str | None, typer.Option(help="The word to find in whole lines.", rich_help_panel=_COLUMNS)
+    left_column: Annotated[
+        str | None, _layout("the left context's column, by name or number")
     ] = None,
-    header: Annotated[
-        bool | None,
-        typer.Option(help="Whether the first row names the columns.", rich_help_panel=_COLUMNS),
-    ] = None,
+    key_column: Annotated[str | None, _layout("the key's column")] = None,
+    right_column: Annotated[str | None, _layout("the right context's column")] = None,
+    text_column: Annotated[str | None, _layout("the column of whole lines")] = None,
+    key_text: Annotated[str | None, _layout("the word to find in whole lines")] = None,
+    header: Annotated[bool | None, _layout("whether the first row names the columns")] = None,
 ) -> None:
     """Map a concordance, and write each line with its cluster and coordinates."""
     inputs, outputs = [*files, record], [out, embeddings, save_record]
@@ -87,12 +79,8 @@ def analyze(
             f"--record は地図の設定をすべて決めるので、{option} と同時には使えません。",
         )
 
-    import numpy as np
-
     from neural_kwic.services.notebook import map_reading, read_files
     from neural_kwic.services.options import MapOptions
-    from neural_kwic.services.records import record_map
-    from neural_kwic.services.repeats import read_record, repeat_map
 
     options = MapOptions.model_validate(
         {"model": model or "default", "hide_key": len(files) > 1} | given
@@ -101,16 +89,21 @@ def analyze(
     with stage_bar() as stages:
         stages("reading")
         reading = read_files(files, layout)
-        result = (
-            repeat_map(reading, read_record(record), model, stages)
-            if record
-            else map_reading(reading, options, stages)
-        )
+        if record:
+            from neural_kwic.services.repeats import read_record, repeat_map
+
+            result = repeat_map(reading, read_record(record), model, stages)
+        else:
+            result = map_reading(reading, options, stages)
     result.save(out)
     if embeddings:
+        import numpy as np
+
         with embeddings.open("wb") as vectors:
             np.save(vectors, result.embeddings)
     if save_record:
+        from neural_kwic.services.records import record_map
+
         made = record_map(reading.concordance, result, options)
         save_record.write_text(made.model_dump_json(indent=2), encoding="utf-8")
     for note in result.notes:

@@ -9,7 +9,14 @@ from neural_kwic.cli import analyze, backup, change, cluster, corpus, model, sen
 from neural_kwic.disk import telling_of_full_disk
 from neural_kwic.errors import UserError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Plain help, since loading Rich would double its time.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
 app.command()(serve.serve)
 app.add_typer(users.app, name="users")
 app.command()(analyze.analyze)

@@ -9,10 +9,11 @@ from pydantic import Field
 from neural_kwic.analysis.association import log_dice, log_likelihood
 from neural_kwic.analysis.facets import Facet, count_pairs
 from neural_kwic.services.breakdowns import Basis, Grouping, grouped
-from neural_kwic.services.facets import POSITIONS, unit_suffix
+from neural_kwic.services.facets import unit_suffix
 from neural_kwic.services.open_view import OpenView, Unit
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.selection import Selection, counted
+from neural_kwic.text.windows import POSITIONS
 
 Position = Literal["L5", "L4", "L3", "L2", "L1", "R1", "R2", "R3", "R4", "R5"]
 

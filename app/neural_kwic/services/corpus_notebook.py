@@ -7,11 +7,10 @@ from typing import Any
 import polars as pl
 
 from neural_kwic.concordance.read import Reading
-from neural_kwic.concordance.write import export_table
+from neural_kwic.concordance.write import export_table, save_table
 from neural_kwic.corpus import spread
 from neural_kwic.services import corpora
 from neural_kwic.services.corpus_search import Found, Search, find, sampling_note
-from neural_kwic.services.exports import table_bytes
 from neural_kwic.services.notebook import KwicMap, map_reading
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.workspace import Workspace
@@ -54,8 +53,7 @@ class QueryResult:
 
     def save(self, path: str | Path) -> None:
         """Write `table` as XLSX if the name ends so, and otherwise as CSV that Excel opens."""
-        is_workbook = Path(path).suffix.lower() == ".xlsx"
-        Path(path).write_bytes(table_bytes(self.table, "xlsx" if is_workbook else "csv"))
+        save_table(self.table, path)
 
 
 def query(

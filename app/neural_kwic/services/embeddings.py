@@ -11,6 +11,7 @@ from neural_kwic.services import mapping
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.schema import Schema
 from neural_kwic.text.windows import tokenise
+from neural_kwic.work import Map, in_process
 
 
 class PlainLine(Schema):
@@ -24,6 +25,8 @@ def lines_table(lines: Iterable[PlainLine | Mapping[str, str]]) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(PlainLine.model_fields, pl.String), orient="row")
 
 
-def embed_lines(model: Path, lines: pl.DataFrame, options: MapOptions) -> Vectors:
+def embed_lines(
+    model: Path, lines: pl.DataFrame, options: MapOptions, map_tasks: Map = in_process
+) -> Vectors:
     """As the model gives them, not centred, so that vectors from different calls compare."""
-    return mapping.embed(model, tokenise(lines), lambda: lines, options).vectors
+    return mapping.embed(model, tokenise(lines, map_tasks), lambda: lines, options).vectors

@@ -1,23 +1,19 @@
 """A view's lines and vectors, to take away."""
 
 import io
-from typing import Literal
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from pydantic import Field
 
-from neural_kwic.analysis.projections import Coordinates, Projection
-from neural_kwic.concordance.write import export_table, to_csv, to_xlsx
+from neural_kwic.analysis.projections import Projection
+from neural_kwic.concordance.write import export_table
 from neural_kwic.services.facets import facet, facet_names
 from neural_kwic.services.labels.carrying import carried_facets
 from neural_kwic.services.lines import Listing, listed
+from neural_kwic.services.mapping import map_columns
 from neural_kwic.services.open_view import OpenView, open_view
-from neural_kwic.services.points import COORDINATE_DECIMALS
 from neural_kwic.services.schema import Schema
-
-TableFormat = Literal["csv", "xlsx"]
 
 
 class Cut(Schema):
@@ -33,15 +29,6 @@ class EmbeddingsRequest(Listing):
 class ExportRequest(Listing, Cut):
     projection: Projection | None = Field(default=None)
     """Whose coordinates are `x` and `y`. Left out, the view's own, or PCA until that is ready."""
-
-
-def map_columns(clusters: NDArray[np.int32], coordinates: Coordinates) -> pl.DataFrame:
-    x, y = coordinates.astype(float).round(COORDINATE_DECIMALS).T
-    return pl.DataFrame({"cluster": clusters + 1, "x": x, "y": y})
-
-
-def table_bytes(table: pl.DataFrame, table_format: TableFormat) -> bytes:
-    return to_xlsx(table) if table_format == "xlsx" else to_csv(table)
 
 
 def cut_view(view: OpenView, cut: Cut) -> OpenView:

@@ -14,8 +14,7 @@ from neural_kwic.errors import NotFoundError
 from neural_kwic.services.labels.facets import label_facets
 from neural_kwic.services.open_view import OpenView, Unit, open_view
 from neural_kwic.services.senses.facets import sense_facets
-
-POSITIONS = {f"L{n}": -n for n in range(5, 0, -1)} | {f"R{n}": n for n in range(1, 6)}
+from neural_kwic.text.windows import POSITIONS
 
 FacetMakers = dict[str, Callable[[], Facet]]
 

@@ -7,13 +7,13 @@ import polars as pl
 from numpy.typing import NDArray
 from pydantic import Field
 
-from neural_kwic.services.facets import POSITIONS, facet
+from neural_kwic.services.facets import facet
 from neural_kwic.services.labels.log import read_sheet
 from neural_kwic.services.labels.visible import excluded_lines
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.selection import Selection, selected
-from neural_kwic.text.windows import plain
+from neural_kwic.text.windows import POSITIONS, plain
 
 Positions = NDArray[np.intp]
 Characters = Annotated[

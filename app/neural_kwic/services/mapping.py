@@ -9,6 +9,7 @@ import polars as pl
 
 from neural_kwic.analysis.cluster_names import name_clusters
 from neural_kwic.analysis.clusters import Clustering
+from neural_kwic.analysis.projections import Coordinates, rounded
 from neural_kwic.analysis.vectors import Rows, Vectors, sample_rows
 from neural_kwic.concordance.reshape import extend_lines, extend_windows
 from neural_kwic.encoder.folder import load_encoder
@@ -108,6 +109,11 @@ def embed_rows(
     own, tokens = unextended.take(rows), options.extend_key
     windows = extend_windows(own, tokens)
     return embed(model, windows, lambda: extend_lines(lines()[rows], own, tokens), options, stages)
+
+
+def map_columns(clusters: np.ndarray, coordinates: Coordinates) -> pl.DataFrame:
+    x, y = rounded(coordinates).T
+    return pl.DataFrame({"cluster": clusters + 1, "x": x, "y": y})
 
 
 def describe_clusters(windows: Windows, clustering: Clustering) -> list[ClusterInfo]:

@@ -10,7 +10,6 @@ from neural_kwic.encoder.folder import load_encoder
 from neural_kwic.errors import ForbiddenError, NotFoundError, UserError
 from neural_kwic.resources import resource_folder
 from neural_kwic.settings import Settings
-from neural_kwic.store.tables import NOBODY
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,9 @@ def resolve_model(name_or_folder: str | Path, settings: Settings) -> Path:
 
 def require_teacher_of(model: Path, owner_id: str) -> None:
     """A laptop's user may download the teacher by asking for it. A server's users may not."""
+    # Maps made in the caller's process find their models here, and should not wait for SQLAlchemy.
+    from neural_kwic.store.tables import NOBODY
+
     require_teacher()
     if owner_id != NOBODY and not is_downloaded(load_encoder(model).config.teacher.name):
         raise ForbiddenError(

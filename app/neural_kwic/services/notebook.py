@@ -1,9 +1,10 @@
 """A map made in this process, with no data folder: for notebooks and for `analyze`."""
 
-from collections.abc import Iterable, Mapping
+import multiprocessing
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,20 +17,21 @@ from neural_kwic.concordance.limits import check_bytes
 from neural_kwic.concordance.read import Layout, Note, Reading, join_readings, read_concordance
 from neural_kwic.concordance.reshape import extend_lines, extend_windows
 from neural_kwic.concordance.table import Concordance
-from neural_kwic.concordance.write import export_table
+from neural_kwic.concordance.write import export_table, save_table
+from neural_kwic.encoder.extra import require_teacher
 from neural_kwic.errors import UserError
 from neural_kwic.services import mapping
 from neural_kwic.services.embeddings import embed_lines, lines_table
-from neural_kwic.services.exports import map_columns, table_bytes
-from neural_kwic.services.facets import POSITIONS
 from neural_kwic.services.models import resolve_model
 from neural_kwic.services.options import MapOptions
 from neural_kwic.settings import Settings
-from neural_kwic.text.windows import Windows, tokenise
-from neural_kwic.training.refine import require_teacher
+from neural_kwic.text.windows import POSITIONS, Windows, tokenise
 from neural_kwic.work import Stages, no_stages
 
 Lines = Iterable[Mapping[str, str]]
+_Result = TypeVar("_Result")
+
+_TASKS_WORTH_WORKERS = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +54,7 @@ class KwicMap:
     def table(self) -> pl.DataFrame:
         """`line,left,key,right,cluster,x,y`, then the input's other columns."""
         table = export_table(
-            self.concordance, map_columns(self.clustering.clusters, self.coordinates)
+            self.concordance, mapping.map_columns(self.clustering.clusters, self.coordinates)
         )
         return table.with_columns(line=self.rows + 1)
 
@@ -78,8 +80,7 @@ class KwicMap:
 
     def save(self, path: str | Path) -> None:
         """Write `table` as XLSX if the name ends so, and otherwise as CSV that Excel opens."""
-        is_workbook = Path(path).suffix.lower() == ".xlsx"
-        Path(path).write_bytes(table_bytes(self.table, "xlsx" if is_workbook else "csv"))
+        save_table(self.table, path)
 
 
 def analyze(source: str | Path | Lines, *, layout: Layout | None = None, **options: Any) -> KwicMap:
@@ -100,7 +101,9 @@ def embed(
 ) -> Vectors:
     """One vector for each dict of `left`, `key` and `right`, as the model gives it."""
     options = _options({"model": model, "hide_key": hide_key, "refine": refine})
-    return embed_lines(resolve_model(model, Settings()), lines_table(lines), options)
+    return embed_lines(
+        resolve_model(model, Settings()), lines_table(lines), options, _on_every_core
+    )
 
 
 def read_file(path: Path, layout: Layout | None) -> Reading:
@@ -134,7 +137,7 @@ def map_reading(
     if not len(reading.concordance):
         raise UserError("There are no lines to map.", "地図にする行がありません。")
     stages("tokenising")
-    unextended = tokenise(reading.concordance.lines)
+    unextended = tokenise(reading.concordance.lines, _on_every_core)
     batch, rows = part or (np.arange(len(unextended)),) * 2
     lines, metadata = reading.concordance.lines, reading.concordance.metadata
     own = unextended.take(rows)
@@ -156,6 +159,19 @@ def map_reading(
         embeddings.teacher_lines,
         rows,
     )
+
+
+def _on_every_core(task: Callable[..., _Result], /, *arguments: Iterable[Any]) -> list[_Result]:
+    """The tagger holds the interpreter's lock, so many tasks are worth starting processes for."""
+    columns = [list(column) for column in arguments]
+    # A worker of the caller's own pool may not have children.
+    if len(columns[0]) < _TASKS_WORTH_WORKERS or multiprocessing.current_process().daemon:
+        return list(map(task, *columns))
+
+    from neural_kwic.jobs.workers import Workers
+
+    with Workers(Settings().workers) as workers:
+        return list(workers.map(task, *columns))
 
 
 def _options(given: dict[str, Any]) -> MapOptions:

@@ -6,13 +6,14 @@ from pydantic import Field
 
 from neural_kwic.analysis.projections import Projection
 from neural_kwic.services.exports import Cut, cut_view
-from neural_kwic.services.facets import POSITIONS, facet, facet_names
+from neural_kwic.services.facets import facet, facet_names
 from neural_kwic.services.labels.tables import list_columns
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.points import facet_values, points
 from neural_kwic.services.senses.facets import sense_facets
 from neural_kwic.services.view_info import describe_view
 from neural_kwic.store.tables import ShareRow
+from neural_kwic.text.windows import POSITIONS
 
 _TOKENS = {"key", *(name for name, distance in POSITIONS.items() if abs(distance) <= 3)}
 _OTHERS = {"cluster", "column", "year", "label", "line", "negated"}

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from neural_kwic.analysis.projections import Projection
+from neural_kwic.analysis.projections import Projection, rounded
 from neural_kwic.services.facets import facet
 from neural_kwic.services.labels.sheet import EXCLUDED
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.schema import Schema
 from neural_kwic.services.selection import Selection, counted, selected
-
-COORDINATE_DECIMALS = 4
 
 
 class Points(Schema):
@@ -37,7 +35,7 @@ class SelectedLines(Schema):
 
 def points(view: OpenView, projection: Projection | None) -> Points:
     projection = projection or view.best_projection()
-    x, y = view.coordinates(projection).astype(float).round(COORDINATE_DECIMALS).T.tolist()
+    x, y = rounded(view.coordinates(projection)).T.tolist()
     return Points(projection=projection, lines=(view.rows + 1).tolist(), x=x, y=y)
 
 

@@ -14,6 +14,7 @@ BOUNDARY = "\x1f"
 
 WIDTH = 20
 KEY_WIDTH = 6
+POSITIONS = {f"L{n}": -n for n in range(5, 0, -1)} | {f"R{n}": n for n in range(1, 6)}
 
 # Short units average 1.6 characters, so the first stretch usually holds WIDTH of them.
 _CHARACTERS_TAGGED = (44, 4 * WIDTH, 20 * WIDTH)

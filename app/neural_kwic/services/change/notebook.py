@@ -12,10 +12,10 @@ from neural_kwic.change.options import ChangeOptions
 from neural_kwic.change.vocabulary import Period
 from neural_kwic.change.words import WordChange, describe_word
 from neural_kwic.concordance.read import Reading
+from neural_kwic.concordance.write import save_table
 from neural_kwic.services.change.lines import MAP_OPTIONS, lines_by_period
 from neural_kwic.services.change.periods import open_periods, settle, typed_periods
 from neural_kwic.services.change.ranking import ranking_table
-from neural_kwic.services.exports import table_bytes
 from neural_kwic.services.models import resolve_model
 from neural_kwic.services.notebook import KwicMap, map_reading
 from neural_kwic.services.options import MapOptions
@@ -52,11 +52,7 @@ class SemanticChange:
 
     def save(self, path: str | Path) -> None:
         """Write `table` as XLSX if the name ends so, and otherwise as CSV that Excel opens."""
-        save_table(self.table, Path(path))
-
-
-def save_table(table: pl.DataFrame, path: Path) -> None:
-    path.write_bytes(table_bytes(table, "xlsx" if path.suffix.lower() == ".xlsx" else "csv"))
+        save_table(self.table, path)
 
 
 def prepare(

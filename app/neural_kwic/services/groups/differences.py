@@ -13,7 +13,7 @@ from neural_kwic.analysis.facets import Facet
 from neural_kwic.analysis.group_distance import SHUFFLES, Difference, compare, holm
 from neural_kwic.concordance.join import document_ids
 from neural_kwic.errors import UserError
-from neural_kwic.services.facets import POSITIONS, facet
+from neural_kwic.services.facets import facet
 from neural_kwic.services.groups import wording
 from neural_kwic.services.groups.basis import Basis, lines_to_count, say
 from neural_kwic.services.groups.unknown_words import GroupsRequest, unknown_words
@@ -21,6 +21,7 @@ from neural_kwic.services.labels.names import CONFIDENCE, SUGGESTED
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.services.options import Seed
 from neural_kwic.services.schema import Message, Schema
+from neural_kwic.text.windows import POSITIONS
 
 MOST_GROUPS = 6
 

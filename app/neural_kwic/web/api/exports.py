@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from neural_kwic.analysis.drawing import MEDIA_TYPES, ImageFormat
 from neural_kwic.analysis.projections import Projection
+from neural_kwic.concordance.write import TableFormat, table_bytes
 from neural_kwic.services import exports, figures, offline, records, repeats, view_info
 from neural_kwic.web.api.views import LinkedView, linked_view
 from neural_kwic.web.dependencies import CurrentWorkspace, OwnConcordance, OwnView, ReadableView
@@ -24,11 +25,11 @@ _TABLE_TYPES = {
 @router.get("/views/{view_id}/export.{table_format}", response_class=Response)
 def export_lines(
     view: ReadableView,
-    table_format: exports.TableFormat,
+    table_format: TableFormat,
     request: Annotated[exports.ExportRequest, Query()],
 ) -> Response:
     """The selected lines, with their clusters, coordinates, labels and every column of the upload."""
-    content = exports.table_bytes(exports.export_lines(view, request), table_format)
+    content = table_bytes(exports.export_lines(view, request), table_format)
     return download(content, f"{view.name}-map.{table_format}", _TABLE_TYPES[table_format])
 
 
