@@ -3,7 +3,8 @@ import { channels, OTHER, UNCOUNTED } from "../colours.js";
 
 const UNSELECTED = channels(UNCOUNTED);
 // A selected point that is grey anyway would be lost among the unselected.
-const WHEN_SELECTED = { [OTHER]: "#5f5d56", [UNCOUNTED]: "#8a8880" };
+const SELECTED_GREY = "#8a8880";
+const GREYS = [OTHER, UNCOUNTED];
 
 export function paintDots(context, camera, { points, codes, colours, selected }, radius) {
   const { width, height } = context.canvas;
@@ -11,7 +12,9 @@ export function paintDots(context, camera, { points, codes, colours, selected },
   const image = context.createImageData(width, height);
   const pixels = image.data.fill(255);
   const { reach, offsets, covers } = disc(radius * ratio, width);
-  const palette = colours.map((colour) => channels((selected && WHEN_SELECTED[colour]) || colour));
+  const palette = colours.map((colour) =>
+    channels(selected && GREYS.includes(colour) ? SELECTED_GREY : colour),
+  );
   const [originLeft, originTop] = camera.toScreen(0, 0).map((part) => part * ratio);
   const scale = camera.scale * ratio;
 
