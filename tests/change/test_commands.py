@@ -1,9 +1,11 @@
 import subprocess
 
 import polars as pl
+import pytest
 from typer.testing import CliRunner
 
 from neural_kwic.cli.main import app
+from neural_kwic.errors import UserError
 from tests.change.texts import MOVED
 from tests.server import NEURAL_KWIC
 
@@ -37,6 +39,12 @@ def test_evaluation_scores_each_method_at_each_share_and_draws_the_curves(centur
     assert table.select("method", "share").rows()[2:4] == [("joint", 0.25), ("aligned", 1.0)]
     assert table["recall_50"][0] == 1
     assert "<svg" in curves.read_text(encoding="utf-8")
+
+
+def test_curves_of_an_unknown_format_are_refused_before_the_work(tmp_path):
+    outputs = "--out", tmp_path / "out.csv", "--curves", tmp_path / "curves.jpg"
+    with pytest.raises(UserError, match="must end in"):
+        run("evaluate-change", "no such corpus", *outputs)
 
 
 def test_evaluation_of_a_list_names_the_words_that_it_could_not_score(century, tmp_path):

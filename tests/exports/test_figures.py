@@ -96,6 +96,12 @@ def test_every_colour_of_the_map_has_a_shape_of_its_own():
     assert len(shapes) == len(PALETTE)
 
 
+@pytest.mark.parametrize("name", ["map", "breakdowns"])
+def test_twelve_clusters_are_drawn_in_twelve_colours(api, amai, name):
+    drawing = svg(api, api.derive(amai, clusters=12), name)
+    assert all(colour in drawing for colour in CLUSTER_COLOURS[:12])
+
+
 def test_figures_have_the_pages_colours():
     script = (resource_folder("static") / "js/view/colours.js").read_text(encoding="utf-8")
     colours = [*CLUSTER_COLOURS, OTHER]

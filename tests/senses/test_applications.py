@@ -82,6 +82,8 @@ def test_senses_that_are_used_alike_cluster_together(folder, senses, tmp_path, m
     assert size == f"4 {len(rows[0].split()) - 1}"
     with pytest.raises(UserError, match="too few for 50 clusters"):
         senses("cluster", "uses", "--out", "b.svg")
+    with pytest.raises(UserError, match="Cannot write"):
+        senses("cluster", "uses", "--out", "nowhere/b.svg")
 
 
 @pytest.mark.parametrize(

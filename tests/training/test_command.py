@@ -46,6 +46,9 @@ def test_a_trained_model_is_listed_and_scored(model, corpus, teachers, example, 
         (["evaluate", "nobody", "--gold", "text.txt"], "no model named"),
         (["evaluate", "--gold", "text.txt"], "word, left, key, right, sense"),
         (["evaluate", "--lines", "few.tsv"], "needs 10"),
+        (["evaluate", "--concordance", "few.tsv", "--out", "few.tsv"], "would be overwritten"),
+        (["evaluate", "--lines", "few.tsv", "--plot", "nowhere/pairs.png"], "Cannot write"),
+        (["evaluate", "--lines", "few.tsv", "--plot", "pairs.jpg"], "must end in"),
     ],
 )
 def test_a_mistake_gets_a_message(model, tmp_path, arguments, message):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from neural_kwic.analysis.drawing import MARKERS, PALETTE, ImageFormat, render
+from neural_kwic.analysis.drawing import MARKERS, PALETTE, FileFormat, render
 from neural_kwic.change.evaluation import Trial, recall
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def recall_curves(trials: Sequence[Trial], words: int, image_format: ImageFormat) -> bytes:
+def recall_curves(trials: Sequence[Trial], words: int, image_format: FileFormat) -> bytes:
     """A panel for each share, and in it a curve for each method."""
     shares = list(dict.fromkeys(trial.share for trial in trials))
     methods = list(dict.fromkeys(trial.method for trial in trials))

@@ -7,6 +7,7 @@ import typer
 
 from neural_kwic.change import Method
 from neural_kwic.cli.analyze import check_outputs
+from neural_kwic.cli.pictures import picture_format
 from neural_kwic.cli.progress import stage_bar
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def evaluate_change(
     low_is_changed: Annotated[
         bool, _option("A low grade means more change.", False, "--low-is-changed")
     ] = False,
-    curves: Annotated[Path | None, _option("Draw the recall curves: .svg or .png.")] = None,
+    curves: Annotated[Path | None, _option("Draw the recall curves: .png, .svg or .pdf.")] = None,
     window: Window = None,
     dimensions: Dimensions = None,
     min_count: MinCount = None,
@@ -112,13 +113,15 @@ def evaluate_change(
 ) -> None:
     """Score the methods of `change` on planted words, or on words known to have changed."""
     check_outputs([known] if known else [], [out, curves] if curves else [out])
+    curves_format = picture_format(curves) if curves else None
 
     from neural_kwic.change.curves import recall_curves
     from neural_kwic.change.evaluation import Evaluation, summary
     from neural_kwic.change.known import read_known
     from neural_kwic.change.options import ChangeOptions
     from neural_kwic.change.text import read_text
-    from neural_kwic.services.change.notebook import prepare, save_table
+    from neural_kwic.concordance.write import save_table
+    from neural_kwic.services.change.notebook import prepare
 
     options = _options(context)
     chosen = [ChangeOptions.model_validate({"method": each}).method for each in methods or _QUICK]
@@ -134,8 +137,6 @@ def evaluate_change(
             trials = [trial for each in chosen for trial in evaluation.known(each, grades)]
             note = f"Not in the ranking, so not scored: {' '.join(missing) or 'none'}."
     save_table(summary(trials), out)
-    if curves:
-        is_png = curves.suffix.lower() == ".png"
-        words = len(evaluation.text.ranked)
-        curves.write_bytes(recall_curves(trials, words, "png" if is_png else "svg"))
+    if curves and curves_format:
+        curves.write_bytes(recall_curves(trials, len(evaluation.text.ranked), curves_format))
     typer.echo(f"Wrote {out}. {note}", err=True)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from neural_kwic.cli.analyze import check_outputs
+from neural_kwic.cli.pictures import picture_format
 from neural_kwic.cli.progress import stage_bar
 from neural_kwic.errors import UserError
 
@@ -98,27 +100,30 @@ def evaluate(
     plot: Annotated[
         Path | None, Option(help="Draw pairs' similarities as PNG, SVG or PDF.")
     ] = None,
-    out: Annotated[Path | None, Option(help="Also write every word's scores as CSV.")] = None,
+    out: Annotated[
+        Path | None, Option(help="Also write every word's scores: .csv or .xlsx.")
+    ] = None,
 ) -> None:
     """Print fidelity to the teacher on lines or concordances, and sense ARI on gold."""
     import polars as pl
 
+    from neural_kwic.concordance.write import save_table
     from neural_kwic.encoder.folder import load_encoder
     from neural_kwic.services.models import resolve_model
     from neural_kwic.services.training import score_models
     from neural_kwic.settings import Settings
     from neural_kwic.training.evaluate import Evaluation
     from neural_kwic.training.line_sets import read_line_set, read_words
+    from neural_kwic.training.pair_figure import pair_figure
 
     if not (lines or concordance) and (plot or not gold):
         raise UserError(
             "Give lines to score: --lines or --concordance for fidelity and --plot, --gold for senses.",
             "評価する用例を指定してください。忠実度と --plot には --lines か --concordance、語義には --gold が必要です。",
         )
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise UserError(
-            "--plot must end in .png, .svg or .pdf.", "--plot は .png・.svg・.pdf にしてください。"
-        )
+    sources = [*(lines or []), *(concordance or []), *filter(None, [gold])]
+    check_outputs(sources, [*filter(None, [out, plot])])
+    plot_format = picture_format(plot) if plot else None
     names = models or ["default", "linear"]
     encoders = {name: load_encoder(resolve_model(name, Settings())) for name in names}
     words = Evaluation(read_words(lines or [], concordance or [])) if lines or concordance else None
@@ -128,9 +133,9 @@ def evaluate(
     for table in tables:
         _print_scores(table)
     if out:
-        pl.concat(tables, how="diagonal").write_csv(out, include_bom=True, float_precision=4)
-    if words and plot:
-        words.draw_pairs(encoders, plot)
+        save_table(pl.concat(tables, how="diagonal").with_columns(pl.col(pl.Float64).round(4)), out)
+    if words and plot and plot_format:
+        plot.write_bytes(pair_figure(words, encoders, plot_format))
 
 
 @app.command()

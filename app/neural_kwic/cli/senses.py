@@ -1,18 +1,20 @@
 """`neural-kwic senses`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from neural_kwic.cli.analyze import check_outputs
+from neural_kwic.cli.pictures import picture_format
 from neural_kwic.cli.progress import stage_bar
 from neural_kwic.errors import UserError
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from neural_kwic.analysis.drawing import ImageFormat
     from neural_kwic.corpus.index import Corpus
     from neural_kwic.senses.labelled import Labelled
 
@@ -27,7 +29,7 @@ Split = Annotated[
     Literal["all", "training", "test"], typer.Option(help="The test is every fifth document.")
 ]
 NewFolder = Annotated[Path, typer.Option(help="The model folder to make.")]
-Picture = Annotated[Path, typer.Option(help="The picture to write: .png or .svg.")]
+Picture = Annotated[Path, typer.Option(help="The picture to write: .png, .svg or .pdf.")]
 
 
 @app.command()
@@ -144,7 +146,8 @@ def cluster(
     from neural_kwic.analysis.word2vec import require_gensim
     from neural_kwic.senses.clustering import cluster_senses
 
-    image_format = _image_format(out)
+    check_outputs([], [out, vectors] if vectors else [out])
+    image_format = picture_format(out)
     if method == "word2vec":
         require_gensim()
     tagged = _tagged(corpus)
@@ -165,12 +168,11 @@ def classify(
     domain: Annotated[str | None, typer.Option(help="A column that parts the domains.")] = None,
 ) -> None:
     """Classify a corpus's documents by Naive Bayes, with and without their senses."""
-    from functools import partial
-
     from neural_kwic.analysis.drawing import render
     from neural_kwic.senses.classification import classify_documents, draw_accuracies
 
-    image_format = _image_format(out)
+    check_outputs([], [out])
+    image_format = picture_format(out)
     results = classify_documents(_tagged(corpus), column, domain)
     inches = (6, 1.2 + 0.45 * results.height)
     out.write_bytes(render(partial(draw_accuracies, results=results), inches, image_format))
@@ -193,12 +195,6 @@ def _labelled(labels: Path, bccwj: list[Path] | None, split: Split) -> "Labelled
     if text.left_out:
         typer.echo(f"Left out, as not of one short unit in the text: {text.left_out:,}.", err=True)
     return text
-
-
-def _image_format(out: Path) -> "ImageFormat":
-    if out.suffix.lower() not in (".png", ".svg"):
-        raise UserError("--out must end in .png or .svg.", "--out は .png か .svg にしてください。")
-    return "png" if out.suffix.lower() == ".png" else "svg"
 
 
 def _print(table: "pl.DataFrame") -> None:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -84,32 +83,3 @@ class Evaluation:
                 for word, rows in self.words()
             ]
         return pl.DataFrame(table, ["word", "lines", "sense_ari"], orient="row")
-
-    def draw_pairs(self, encoders: dict[str, Encoder], out: Path) -> None:
-        """The cosine of random pairs of a word's lines: each model's against its teacher's."""
-        from matplotlib import font_manager, rc_context
-        from matplotlib.figure import Figure
-
-        words = list(self.words())
-        columns = min(4, len(words))
-        grid = -(-len(words) // columns), columns
-        installed = {font.name for font in font_manager.fontManager.ttflist}
-        fonts = [font for font in _JAPANESE_FONTS if font in installed]
-        with rc_context({"font.family": ["DejaVu Sans", *fonts]}):
-            figure = Figure(figsize=(3.2 * grid[1], 3.2 * grid[0]), layout="constrained")
-            panels = [figure.add_subplot(*grid, place + 1) for place in range(len(words))]
-            for name, encoder in encoders.items():
-                sides = self.teacher(encoder), encoder.embed(self.windows)
-                for panel, (_, rows) in zip(panels, words, strict=True):
-                    theirs, ours = (scores.pair_cosines(side[rows]) for side in sides)
-                    panel.scatter(theirs, ours, s=4, alpha=0.4, linewidths=0, label=name)
-            for number, (panel, (word, _)) in enumerate(zip(panels, words, strict=True), 1):
-                panel.axline((0, 0), slope=1, color="grey", linewidth=0.5)
-                panel.set(title=word if fonts else f"Word {number}", xlim=(-1, 1), ylim=(-1, 1))
-            panels[0].legend(markerscale=3)
-            figure.supxlabel("Teacher's cosine")
-            figure.supylabel("Model's cosine")
-            figure.savefig(out, dpi=120)
-
-
-_JAPANESE_FONTS = ("Yu Gothic", "Meiryo", "Hiragino Sans", "Noto Sans CJK JP", "IPAexGothic")
