@@ -13,8 +13,6 @@ from neural_kwic.text.windows import Windows, plain
 from neural_kwic.training.correction import LARGEST_SAMPLE, correct, spread_order
 from neural_kwic.work import Progress, no_progress
 
-__all__ = ["Refined", "refine", "require_teacher"]
-
 ALWAYS_READ = 400
 """Lines that the teacher reads however long it takes: fewer would fit no useful correction."""
 
