@@ -9,16 +9,17 @@ from neural_kwic.analysis.projections import Projection
 from neural_kwic.concordance.names import distinct
 from neural_kwic.concordance.notes import Note
 from neural_kwic.concordance.table import Concordance
+from neural_kwic.encoder.lookup import compact
 from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.change.comparisons import add_comparison, open_comparison
 from neural_kwic.services.change.shares import Readable
 from neural_kwic.services.concordances import ConcordanceInfo, add_concordance, find_concordance
 from neural_kwic.services.facets import facet
 from neural_kwic.services.labels.carrying import carried_facets
-from neural_kwic.services.open_view import OpenView
+from neural_kwic.services.open_view import OpenView, Unit
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.comparisons import ComparisonRow
-from neural_kwic.store.files import ConcordanceFolder, save_arrays
+from neural_kwic.store.files import ConcordanceFolder, save_arrays, save_windows
 from neural_kwic.store.tables import ViewRow, new_id
 
 _LINE_COLUMN = "shared line"
@@ -74,6 +75,10 @@ def _save_map(view: OpenView, folder: ConcordanceFolder, copy: ViewRow) -> None:
         save_arrays(path, coordinates=view.coordinates(projection))
     # A vector tells something of the words that a link cuts off.
     if not view.context_characters:
+        for unit in get_args(Unit):
+            if view.folder.windows(unit).exists():
+                # Without the words of lines that the view leaves out.
+                save_windows(folder.windows(unit), compact(view.windows(unit)))
         vectors = {"vectors": view.embeddings()}
         if view.options.refine:
             vectors["unrefined"] = view.embeddings(unrefined=True)

@@ -1,0 +1,71 @@
+import pytest
+
+from tests.accounts.lab import new_user
+from tests.change.texts import MOVED, upload
+from tests.samples import csv_rows, two_uses
+from tests.server import wait_for
+
+
+@pytest.fixture(scope="module")
+def teacher(lab):
+    return new_user(lab)
+
+
+def labelled_view(teacher):
+    view = teacher.derive(
+        teacher.map(two_uses(), "消化.txt"), selection={"lines": "1,2,3,4,5,6,9,11"}
+    )
+    labels, first = f"views/{view['id']}/labels", {"lines": "1"}
+    teacher.json("POST", f"{labels}/columns", json={"name": "語義"})
+    teacher.json("POST", f"{labels}/definitions", json={"column": "語義", "label": "食"})
+    teacher.json(
+        "PUT", f"{labels}/lines", json={"selection": first, "column": "語義", "label": "食"}
+    )
+    teacher.json("PUT", f"{labels}/notes", json={"selection": first, "note": "吸収が続く"})
+    return view
+
+
+def copy(teacher, student, view, **share):
+    token = teacher.json("POST", f"views/{view['id']}/shares", json=share)["token"]
+    return token, student.settled(student.json("POST", f"views/{token}/copies")["view_id"])
+
+
+def test_a_copy_has_the_links_lines_map_and_labels_and_outlives_the_original(lab, teacher):
+    view, student = labelled_view(teacher), new_user(lab)
+    token, own = copy(teacher, student, view)
+    shown = csv_rows(student.get(f"views/{token}/export.csv").content)
+    vectors = teacher.get(f"views/{view['id']}/embeddings.npy").content
+    teacher.json("DELETE", f"concordances/{view['concordance_id']}")
+    copied = csv_rows(student.get(f"views/{own['id']}/export.csv").content)
+    for row in copied:
+        row["line"] = row.pop("shared line")
+    assert copied == shown
+    assert (len(shown), shown[0]["label.語義"]) == (8, "食")
+    assert student.get(f"views/{own['id']}/embeddings.npy").content == vectors
+    assert student.derive(own, clusters=2)["status"] == "ready"
+    assert teacher.get(f"views/{own['id']}").status_code == 404
+
+
+def test_the_copy_of_a_cut_link_holds_nothing_that_was_cut_off(lab, teacher):
+    view, student = labelled_view(teacher), new_user(lab)
+    token, own = copy(teacher, student, view, context_characters=3)
+    path = f"views/{own['id']}"
+    assert student.read(f"{path}/points")["x"] == student.read(f"views/{token}/points")["x"]
+    for route in ("", "/export.csv", "/values?facet=R4", "/values?facet=R4.lemma", "/collocates"):
+        assert "吸収" not in student.get(path + route).raise_for_status().text
+    theirs = teacher.get(f"views/{view['id']}/embeddings.npy").content
+    assert student.get(f"{path}/embeddings.npy").raise_for_status().content != theirs
+
+
+def test_the_copy_of_a_comparison_has_its_ranking_but_no_way_to_its_corpora(lab, teacher):
+    periods = [{"corpus": upload(teacher, str(year), [year])} for year in (1900, 2000)]
+    request = {"periods": periods, "options": {"min_count": 20, "dimensions": 12}}
+    path = "comparisons/" + teacher.json("POST", "comparisons", json=request)["id"]
+    wait_for(lambda: teacher.read(path)["status"] == "ready")
+    token, student = teacher.json("POST", f"{path}/shares")["token"], new_user(lab)
+    own = "comparisons/" + student.json("POST", f"comparisons/{token}/copies")["id"]
+    ranking = teacher.read(f"{path}/ranking")
+    teacher.json("DELETE", path)
+    wait_for(lambda: student.read(own)["status"] == "ready")
+    assert student.read(f"{own}/ranking") == ranking
+    assert student.post(f"{own}/concordances", json={"word": MOVED}).status_code == 404
