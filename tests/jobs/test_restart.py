@@ -1,5 +1,4 @@
-import psutil
-
+from tests.jobs.kills import has_ended
 from tests.samples import EXAMPLE, two_uses
 from tests.server import Server, wait_for
 
@@ -16,14 +15,8 @@ def test_after_a_kill_views_are_the_same_uploads_finish_and_no_worker_stays(tmp_
         server.process.kill()
         server.process.wait()
 
-    def is_gone(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     assert workers
-    wait_for(lambda: all(map(is_gone, workers)))
+    wait_for(lambda: all(map(has_ended, workers)))
     with server:
         assert [server.api.read(f"views/{token}{route}") for route in routes] == before
         assert (

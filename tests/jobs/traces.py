@@ -4,11 +4,12 @@ import re
 from contextlib import suppress
 
 from tests.samples import two_uses
+from tests.server import wait_for
 
 _KEY = "[0-9a-f]{16}"
 _PROPER = re.compile(
     rf"""neural-kwic\.sqlite(-wal|-shm)? | folder-id | reserve | pending/(opening|turn)
-    | kept-models/(words-)?{_KEY}/[a-z]+\.[a-z]+
+    | kept-models/(words-)?{_KEY}/\w+\.(bin|json|md|npy|safetensors|txt)
     | concordances/{_KEY}/(
         (lines|metadata)\.parquet
         | (hits|windows-[a-z]+|(clusters|embeddings)-{_KEY}|layout-{_KEY}-[a-z]+)\.npz
@@ -36,7 +37,14 @@ def files_with(folder, mark):
     return found
 
 
-def strays(server):
+def assert_no_strays(server):
+    """Work that has just been stopped gets a moment to clear up."""
+    with suppress(AssertionError):
+        wait_for(lambda: not _strays(server), 30)
+    assert not (left := _strays(server)), left
+
+
+def _strays(server):
     """Files of no known kind, and the folders and clusters of things that the API does not list."""
     root, api = server.data_dir, server.api
     kinds = ("concordances", "corpora", "comparisons")
