@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from datetime import datetime
 
 import polars as pl
 import xlsxwriter
@@ -56,6 +57,7 @@ def quoted(rows, delimiter=",", quoting=csv.QUOTE_MINIMAL):
 def workbook(*sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
+        book.set_properties({"created": datetime(2001, 1, 1)})
         for rows in sheets:
             sheet = book.add_worksheet()
             for number, row in enumerate(rows):
@@ -63,11 +65,26 @@ def workbook(*sheets):
     return file.getvalue()
 
 
+def open_document(rows, row_attributes="", cell_attributes=""):
+    cell = f'<table:table-cell office:value-type="string" {cell_attributes}><text:p>{{}}</text:p></table:table-cell>'
+    table = "".join(
+        f"<table:table-row {row_attributes}>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in rows
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="a">{table}</table:table>',
+        }
+    )
+
+
 def zipped(files):
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
 

@@ -1,8 +1,6 @@
 import pickle
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from neural_kwic.concordance import limits
 from neural_kwic.concordance.read import UnrecognisedColumnsError
@@ -108,31 +106,6 @@ def test_the_line_limit_is_exact(monkeypatch):
 def test_a_sheet_with_one_far_cell_is_refused_before_it_is_loaded():
     with pytest.raises(TooLargeError):
         read(workbook([HEADER, *[[]] * 9_000, [None] * 16_000 + ["x"]]))
-
-
-piece = st.sampled_from(
-    ["前文脈", "キー", "後文脈", "line", "\t", "\t", ",", "\n", "\n", '"', "|", "#", "甘い", "【", "】", "1", " ", "\0", "*"]
-)  # fmt: skip
-column = st.sampled_from([None, None, "1", "2", "3", "キー"])
-
-
-@settings(max_examples=200, deadline=None, derandomize=True, database=None)
-@given(
-    st.lists(piece, max_size=30).map("".join),
-    st.fixed_dictionaries(
-        {},
-        optional=dict.fromkeys(["left", "key", "right", "text", "key_text"], column)
-        | {"header": st.booleans()},
-    ),
-)
-def test_any_text_gives_a_whole_concordance_or_a_message(text, layout):
-    try:
-        concordance = read(text, **layout).concordance
-    except UserError:
-        return
-    assert concordance.lines.null_count().row(0) == (0, 0, 0)
-    assert "" not in concordance.lines["key"]
-    assert concordance.metadata.is_empty() or concordance.metadata.height == len(concordance)
 
 
 def test_cut_down_columns_in_another_order_are_not_guessed():

@@ -54,6 +54,8 @@ def open_zip(stream: IO[bytes], most_files: int) -> zipfile.ZipFile:
     directory.most_files = most_files
     archive = zipfile.ZipFile(directory)
     directory.most_files = None
+    if sum(entry.compress_size for entry in archive.infolist()) > directory.seek(0, io.SEEK_END):
+        raise zipfile.BadZipFile("Its members overlap.")
     return archive
 
 

@@ -17,6 +17,7 @@ from neural_kwic.corpus.metadata import is_metadata, join_metadata, read_metadat
 from neural_kwic.corpus.shards import build_shard
 from neural_kwic.corpus.sources.files import File, Files, Skipped
 from neural_kwic.corpus.sources.read import read_file
+from neural_kwic.disk import sync_names, sync_tree
 from neural_kwic.errors import UserError
 from neural_kwic.work import Map, Progress, in_process, no_progress
 
@@ -61,7 +62,9 @@ def build_corpus(
         documents.write_parquet(built / "documents.parquet")
         (built / "corpus.json").write_text(json.dumps({"format": FORMAT}), encoding="utf-8")
         progress(1.0)
+        sync_tree(built)
         built.rename(folder)
+        sync_names(folder.parent)
     return Built(tokens, documents.height, [*_all_left_out(reader.skipped), *notes])
 
 

@@ -6,6 +6,7 @@ from functools import partial, reduce
 import numpy as np
 import polars as pl
 
+from neural_kwic.corpus.effort import Effort
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.layer import CHUNK, Attributes, Layer, Mask, Positions
 from neural_kwic.corpus.query import (
@@ -16,6 +17,7 @@ from neural_kwic.corpus.query import (
     Condition,
     Equals,
     Not,
+    OneOf,
     Regex,
     attributes_of,
 )
@@ -26,12 +28,13 @@ _HIERARCHIES = {"pos", "ctype", "cform"}
 _OUTWEIGHS = 5
 _VALUE = pl.col("value")
 
-_Leaf = Equals | Regex | Between
+_Leaf = Equals | OneOf | Regex | Between
 
 
-def select_documents(corpus: Corpus, condition: Condition) -> Mask:
+def select_documents(corpus: Corpus, condition: Condition, effort: Effort | None = None) -> Mask:
     check_names(attributes_of(condition), corpus.documents.columns)
-    return _rows(condition, corpus.documents.height, partial(_compare, corpus.metadata))
+    compare = partial(_compare, corpus.metadata)
+    return _rows(condition, corpus.documents.height, compare, effort or Effort())
 
 
 def leading_number(text: pl.Expr) -> pl.Expr:
@@ -58,8 +61,8 @@ def lemma_types(words: Layer, typed: str) -> Mask:
 class TokenTests:
     """One query's conditions, each worked out over the types once."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, effort: Effort) -> None:
+        self._corpus, self._effort = corpus, effort
         self._masks: dict[Condition, tuple[Layer, Mask] | None] = {}
 
     def cost(self, condition: Condition) -> int:
@@ -102,7 +105,9 @@ class TokenTests:
             layer, *others = layers or {self._corpus.words}
             leaf = partial(self._leaf, layer.attributes)
             self._masks[condition] = (
-                None if others else (layer, _rows(condition, layer.types.height, leaf))
+                None
+                if others
+                else (layer, _rows(condition, layer.types.height, leaf, self._effort))
             )
         return self._masks[condition]
 
@@ -117,15 +122,16 @@ class TokenTests:
         return _compare(attributes, leaf)
 
 
-def _rows(condition: Condition, height: int, leaf: Callable[[_Leaf], Mask]) -> Mask:
+def _rows(condition: Condition, height: int, leaf: Callable[[_Leaf], Mask], effort: Effort) -> Mask:
     match condition:
         case Not(part):
-            return ~_rows(part, height, leaf)
+            return ~_rows(part, height, leaf, effort)
         case AllOf(parts) | AnyOf(parts):
             every = isinstance(condition, AllOf)
-            masks = (_rows(part, height, leaf) for part in parts)
+            masks = (_rows(part, height, leaf, effort) for part in parts)
             return reduce(np.logical_and if every else np.logical_or, masks, np.full(height, every))
         case _:
+            effort.check()
             return leaf(condition)
 
 
@@ -134,8 +140,16 @@ def _compare(attributes: Attributes, leaf: _Leaf) -> Mask:
     match leaf:
         case Equals(_, value):
             return attribute.equals(value)
+        case OneOf(_, values):
+            return attribute.meets(_VALUE.is_in(values))
         case Regex(_, pattern):
-            return attribute.meets(_VALUE.str.contains(f"^(?:{pattern})$"))
+            try:
+                return attribute.meets(_VALUE.str.contains(f"^(?:{pattern})$"))
+            except pl.exceptions.ComputeError:
+                # One that is just within the engine's limits alone can pass them here.
+                raise UserError(
+                    "A regular expression is too complex.", "正規表現が複雑すぎます。"
+                ) from None
         case Between(_, low, high):
             return attribute.meets(leading_number(_VALUE).is_between(low, high).fill_null(False))
 

@@ -9,6 +9,7 @@ import lark
 import polars as pl
 from rich.cells import cell_len
 
+from neural_kwic.corpus.effort import Effort
 from neural_kwic.corpus.index import Gap
 from neural_kwic.corpus.query import (
     ANY_TOKEN,
@@ -32,6 +33,8 @@ from neural_kwic.errors import UserError
 LONGEST_QUERY = 2_000
 _MOST_REPEATS = 1_000
 _DEEPEST = 60
+# A regular expression with large repeats takes long to compile.
+_SECONDS = 3
 
 _GRAMMAR = r"""
     query: (either | marked) within* ";"?
@@ -132,6 +135,10 @@ def _parser() -> lark.Lark:
 
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer[lark.Token, Query]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._effort = Effort(_SECONDS)
+
     def query(self, body: Any, *regions: tuple[Gap, Condition | None]) -> Query:
         key, contexts = body if isinstance(body, tuple) else (body, ())
         within = min((gap for gap, _ in regions), default=Gap.DOCUMENT)
@@ -165,6 +172,7 @@ class _Builder(lark.Transformer[lark.Token, Query]):
         return Token(condition) if condition else ANY_TOKEN
 
     def word(self, value: lark.Token, flag: str | None) -> Token:
+        self._effort.check()
         return Token(_matches("surface", value, flag))
 
     def any_of(self, *parts: Condition) -> AnyOf:
@@ -179,6 +187,7 @@ class _Builder(lark.Transformer[lark.Token, Query]):
     def comparison(
         self, name: lark.Token, operator: str, value: lark.Token, flag: str | None
     ) -> Condition:
+        self._effort.check()
         test = _matches(_name(name), value, flag)
         return Not(test) if operator == "!=" else test
 

@@ -20,6 +20,7 @@ from neural_kwic.corpus.query import (
     Context,
     Either,
     Equals,
+    OneOf,
     Pattern,
     Query,
     Regex,
@@ -187,7 +188,7 @@ def _context(corpus: Corpus, near: Near) -> Context:
 
 def _filter(chosen: Filter) -> Condition:
     if chosen.values:
-        return AnyOf(tuple(Equals(chosen.column, value) for value in chosen.values))
+        return OneOf(chosen.column, tuple(chosen.values))
     if chosen.low is None and chosen.high is None:
         return ANYTHING
     low = float("-inf") if chosen.low is None else chosen.low

@@ -19,6 +19,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from neural_kwic.corpus.layer import Attributes, Layer, Positions, mapped, write_layer
+from neural_kwic.disk import sync_names, sync_tree
 from neural_kwic.errors import UserError
 from neural_kwic.text.windows import BOUNDARY
 
@@ -99,6 +100,9 @@ def add_layer(corpus: Corpus, types: pl.DataFrame, chunks: Iterable[NDArray[np.i
     if taken := set(types.columns) & set(corpus.layers):
         raise ValueError(f"The corpus already has {sorted(taken)}.")
     with TemporaryDirectory(dir=corpus.folder) as scratch:
-        write_layer(Path(scratch) / "layer", types, chunks, len(corpus))
-        (Path(scratch) / "layer").rename(corpus.folder / "layers" / types.columns[0])
+        layer = Path(scratch) / "layer"
+        write_layer(layer, types, chunks, len(corpus))
+        sync_tree(layer)
+        layer.rename(corpus.folder / "layers" / types.columns[0])
+        sync_names(corpus.folder / "layers")
     return Corpus(corpus.folder)

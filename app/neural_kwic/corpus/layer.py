@@ -1,5 +1,6 @@
 """One integer for each token, what each integer stands for, and where each one occurs."""
 
+import shutil
 from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
@@ -104,8 +105,12 @@ def write_layer(
             counts += np.bincount(chunk, minlength=types.height)
         if counts.sum() != tokens:
             raise ValueError(f"Got {counts.sum()} ids for {tokens} tokens.")
+        # Of the same shape. Writing to the map of a sparse file kills the process on a full disk.
+        ids.seek(0)
+        with (folder / "postings.npy").open("wb") as blank:
+            shutil.copyfileobj(ids, blank)
         ids.seek(body)
-        postings = np.lib.format.open_memmap(folder / "postings.npy", "w+", np.int32, (tokens,))
+        postings = np.lib.format.open_memmap(folder / "postings.npy", "r+")
         next_free = np.cumsum(counts) - counts
         for start in range(0, tokens, CHUNK):
             chunk = np.frombuffer(ids.read(4 * CHUNK), np.int32)

@@ -1,6 +1,5 @@
 """Matching a pattern at many places at once, outward from its rarest token."""
 
-import time
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -8,16 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neural_kwic.corpus.conditions import TokenTests
+from neural_kwic.corpus.effort import Effort
 from neural_kwic.corpus.index import Corpus, Gap
 from neural_kwic.corpus.layer import Mask, Positions
 from neural_kwic.corpus.query import Either, Pattern, Repeat, Sequence, Token, can_be_empty
-from neural_kwic.errors import TooLargeError
 
 Direction = Literal[-1, 1]
 _Integer = TypeVar("_Integer", np.int32, np.int64)
-
-# About 1 GB at the peak of a sort.
-_MOST_PARTIAL_MATCHES = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -56,13 +52,13 @@ def distinct(values: NDArray[_Integer]) -> NDArray[_Integer]:
 class Matcher:
     def __init__(self, corpus: Corpus, within: Gap, seconds: float) -> None:
         self.corpus = corpus
-        self.tests = TokenTests(corpus)
+        self.effort = Effort(seconds)
+        self.tests = TokenTests(corpus, self.effort)
         self.within = np.uint8(within)
-        self._deadline = time.monotonic() + seconds
 
     def cost(self, pattern: Pattern) -> float:
         """How many places `edges` starts from; infinite if the pattern needs no token."""
-        self.check_effort(0)
+        self.effort.check()
         match pattern:
             case Token(condition):
                 return self.tests.cost(condition)
@@ -102,7 +98,7 @@ class Matcher:
         """
         if not len(frontier):
             return frontier
-        self.check_effort(0)
+        self.effort.check()
         match pattern:
             case Token(condition):
                 frontier = self.unblocked(frontier)
@@ -117,7 +113,7 @@ class Matcher:
                 reached = self.advance(parts[0], frontier, direction)
                 for part in parts[1:]:
                     reached = union([reached, self.advance(part, frontier, direction)])
-                    self.check_effort(len(reached))
+                    self.effort.check(len(reached))
                 return reached
             case Repeat():
                 return self._repeat(pattern, frontier, direction)
@@ -138,14 +134,5 @@ class Matcher:
                 frontier = frontier.where(~np.isin(frontier.packed(), reached[0].packed()))
             reached.append(frontier)
             size, rounds = size + len(frontier), rounds + 1
-            self.check_effort(size)
+            self.effort.check(size)
         return union(reached)
-
-    def check_effort(self, partial_matches: int) -> None:
-        if partial_matches > _MOST_PARTIAL_MATCHES or time.monotonic() > self._deadline:
-            raise TooLargeError(
-                "The search was stopped because it would take too long. Name a rarer word, "
-                "limit repeats (as in []{0,5}) or add “within s”.",
-                "時間がかかりすぎるため検索を中止しました。より頻度の低い語を指定するか、"
-                "[]{0,5} のように繰り返しを制限するか、「within s」を加えてください。",
-            )

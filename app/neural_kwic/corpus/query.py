@@ -12,6 +12,12 @@ class Equals:
 
 
 @dataclass(frozen=True)
+class OneOf:
+    attribute: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Regex:
     """Must match the whole value."""
 
@@ -43,7 +49,7 @@ class AnyOf:
     parts: tuple["Condition", ...]
 
 
-Condition = Equals | Regex | Between | Not | AllOf | AnyOf
+Condition = Equals | OneOf | Regex | Between | Not | AllOf | AnyOf
 """On a token's attributes or a document's metadata."""
 
 

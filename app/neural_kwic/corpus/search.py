@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neural_kwic.corpus.conditions import select_documents
+from neural_kwic.corpus.effort import SECONDS
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.layer import Mask, Positions
 from neural_kwic.corpus.matching import Direction, Frontier, Matcher, union
@@ -13,8 +14,6 @@ from neural_kwic.corpus.phrases import as_phrase, find_phrase
 from neural_kwic.corpus.query import Context, Pattern, Query, Sequence, Text, can_be_empty
 from neural_kwic.corpus.strings import find_text
 from neural_kwic.errors import UserError
-
-SECONDS = 20.0
 
 # Few enough for the processor's cache, and for a wide gap to stay under the limit on memory.
 _PLACES_AT_A_TIME = 100_000
@@ -52,7 +51,7 @@ class Hits:
 def search(corpus: Corpus, query: Query, seconds: float = SECONDS) -> Hits:
     """As in CQP, each start gives its shortest key, and of keys that end together the longest."""
     matcher = Matcher(corpus, query.within, seconds)
-    searched = select_documents(corpus, query.documents)
+    searched = select_documents(corpus, query.documents, matcher.effort)
     key = query.key
     if isinstance(key, Text):
         for context in query.contexts:

@@ -34,7 +34,7 @@ def find_text(matcher: Matcher, characters: str) -> Frontier:
     # By the number of characters matched so far.
     waiting: dict[int, list[Frontier]] = {done: [] for done in range(1, len(text))}
     for done, arrived in waiting.items():
-        matcher.check_effort(0)
+        matcher.effort.check()
         if done <= len(pieces[0]):
             arrived.append(first_tokens(related.str.ends_with(text[:done])))
         word_end = min(space for space in spaces if space > done)

@@ -12,8 +12,10 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 from safetensors.numpy import save_file
 
+from neural_kwic.disk import sync_names, sync_tree
 from neural_kwic.errors import UserError
 
 FORMAT = 1
@@ -46,19 +48,23 @@ class ModelConfig:
     description: dict[str, str]
 
 
+_CONFIG = TypeAdapter(ModelConfig)
+
+
 def read_config(folder: Path) -> ModelConfig:
+    """Messages name the folder without its path, since a server sends them to its users."""
     try:
-        fields = json.loads((folder / CONFIG_FILE).read_text(encoding="utf-8"))
+        fields = json.loads((folder / CONFIG_FILE).read_bytes())
         if fields.pop("format") > FORMAT:
             raise UserError(
-                f"The model in {folder} needs a newer Neural KWIC. Update it.",
-                f"{folder} のモデルには新しい Neural KWIC が必要です。更新してください。",
+                f"The model in {folder.name} needs a newer Neural KWIC. Update it.",
+                f"{folder.name} のモデルには新しい Neural KWIC が必要です。更新してください。",
             )
-        return ModelConfig(**fields | {"teacher": TeacherConfig(**fields["teacher"])})
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        return _CONFIG.validate_python(fields)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UserError(
-            f"{folder} is not a model folder: it has no readable {CONFIG_FILE}.",
-            f"{folder} はモデルのフォルダではありません。{CONFIG_FILE} を読めません。",
+            f"{folder.name} is not a model folder: it has no readable {CONFIG_FILE}.",
+            f"{folder.name} はモデルのフォルダではありません。{CONFIG_FILE} を読めません。",
         ) from error
 
 
@@ -91,10 +97,12 @@ def new_folder(folder: Path) -> Iterator[Path]:
     partial.mkdir()
     try:
         yield partial
+        sync_tree(partial)
         try:
             partial.rename(folder)
         except OSError:
             if not folder.is_dir():
                 raise
+        sync_names(folder.parent)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

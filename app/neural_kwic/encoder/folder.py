@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
@@ -22,6 +23,7 @@ from neural_kwic.encoder.files import (
 from neural_kwic.encoder.model import Encoder
 from neural_kwic.encoder.table import WordTable
 from neural_kwic.errors import UserError
+from neural_kwic.text.windows import KEY_WIDTH, WIDTH, Windows
 
 _LINK_FROM_BYTES = 100_000_000
 
@@ -32,10 +34,10 @@ def load_encoder(folder: Path) -> Encoder:
     try:
         written = (folder / WEIGHTS_FILE).stat()
         return _load(folder.resolve(), (written.st_mtime_ns, written.st_size, repr(config)))
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+    except (OSError, ValueError, LookupError, TypeError, ArithmeticError, SafetensorError) as error:
         raise UserError(
-            f"The model in {folder} is damaged or lacks its word table ({error}). Train or copy it again.",
-            f"{folder} のモデルは壊れているか、単語表がありません（{error}）。学習かコピーをやり直してください。",
+            f"The model in {folder.name} is damaged or lacks its word table. Train or copy it again.",
+            f"{folder.name} のモデルは壊れているか、単語表がありません。学習かコピーをやり直してください。",
         ) from error
 
 
@@ -48,7 +50,23 @@ def _load(folder: Path, version: object) -> Encoder:
         name: array.astype(np.float32) if array.dtype == np.float16 else array
         for name, array in load(stored).items()
     }
-    return Encoder(config, weights, table, _fingerprint(config, table, stored))
+    encoder = Encoder(config, weights, table, _fingerprint(config, table, stored))
+    _try_out(encoder)
+    return encoder
+
+
+def _try_out(encoder: Encoder) -> None:
+    """Parts that do not fit together fail here, and not in the middle of a job."""
+    if not 1 <= encoder.config.width <= WIDTH:
+        raise ValueError(f"A width is from 1 to {WIDTH}.")
+    encoder.table.check()
+    if encoder.config.method == "teacher":
+        found = np.divide(encoder.weights["teacher.mean"], encoder.weights["teacher.scale"])
+    else:
+        line = (np.ones((1, width), np.int32) for width in (WIDTH, KEY_WIDTH, WIDTH))
+        found = encoder.embed(Windows(pl.Series(["", "の"]), *line))
+    if not np.isfinite(found).all():
+        raise ValueError("Its numbers are not finite.")
 
 
 def _fingerprint(config: ModelConfig, table: WordTable, weights: bytes) -> str:

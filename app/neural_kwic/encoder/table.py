@@ -35,6 +35,11 @@ class WordTable:
     def __len__(self) -> int:
         return len(self._scales)
 
+    def check(self) -> None:
+        rows, sizes = self._rows, {len(self._rows), len(self._vectors), len(self)}
+        if len(sizes) > 1 or rows.min() < 0 or rows.max() >= len(self):
+            raise ValueError("The table's files do not fit together.")
+
     def find(self, words: Iterable[str]) -> Rows:
         """Each word's row, or MISSING."""
         return self._find_hashes(_hash(words))

@@ -17,7 +17,7 @@ NUMBER = r"^[1-4]\.[0-9]{4}$"
 
 _ROW = (
     r"^(?<sense>[1-4]\.[0-9]{4}),(?<path>(?:[^-,]+-){3}[^,]+),"
-    r"[0-9.]+-(?<paragraph>[0-9]+)-(?<line>[0-9]+)-[0-9]+\t(?<lemma_id>[0-9]{1,9})\s*$"
+    r"[0-9.]+-(?<paragraph>[0-9]{1,9})-(?<line>[0-9]{1,9})-[0-9]+\t(?<lemma_id>[0-9]{1,9})\s*$"
 )
 # Versions of the table differ in a few rows.
 _LEAST_SHARE_READ = 0.98

@@ -20,7 +20,7 @@ MOST_FILES = 500_000
 
 # Text packs to a fifth of its size, and a table of tokens to a twentieth.
 _GREATEST_PACKING = 100
-_FREE_BYTES = 16 * 2**20
+_FREE_BYTES = 4 * 2**20
 _DEEPEST = 3
 _LONGEST_TAR_HEADER = 32 * 2**10
 _TARS = (".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
@@ -53,7 +53,7 @@ class Unpacker:
         self.bytes_read += self._unread
 
     def _earn(self, count: int) -> None:
-        # The members of a zip can all point at the same bytes.
+        # Parts of a zip are read twice.
         count = min(count, self._unread)
         self._unread -= count
         self.bytes_read += count
