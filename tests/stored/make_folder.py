@@ -11,6 +11,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from tests.accounts.lab import PASSWORD, new_user
 from tests.change import texts
 from tests.labels.labelling import FOOD, PLANS, Labelled
 from tests.samples import two_uses
@@ -54,12 +55,17 @@ def fill(api):
 def main(out):
     with tempfile.TemporaryDirectory() as folder:
         with Server(Path(folder)) as server:
-            answers = {path: server.api.json("GET", path) for path in fill(server.api)}
+            owner, other = new_user(server), new_user(server)
+            other.map(two_uses(), "another's.txt")
+            paths = [*fill(owner), "concordances", "account/tokens"]
+            answers = {path: owner.json("GET", path) for path in paths}
+        keys = {"name": owner.name, "password": PASSWORD, "token": owner.headers["Authorization"]}
         with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("answers.json", json.dumps(answers, ensure_ascii=False))
+            archive.writestr("account.json", json.dumps(keys))
             for file in sorted(server.data_dir.rglob("*")):
-                # Reading needs no model, and its copy would be most of the size.
-                if file.is_file() and "kept-models" not in file.parts:
+                # Reading needs neither, and they would be most of the size.
+                if file.is_file() and not {"kept-models", "reserve"} & set(file.parts):
                     archive.write(file, file.relative_to(folder))
 
 

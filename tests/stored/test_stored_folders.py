@@ -4,6 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from neural_kwic.services.backups import restore_backup
+from neural_kwic.settings import Settings
+from neural_kwic.work import no_progress
+from tests.accounts.lab import sign_in, stranger
+from tests.postgresql import postgresql
 from tests.server import Server
 
 FORMATS = ["format-1.zip"]
@@ -23,11 +28,38 @@ def assert_holds(now, then, where):
         assert now == (pytest.approx(then, abs=2e-3) if isinstance(then, float) else then), where
 
 
+def assert_opens_whole(folder, name, **environment):
+    with zipfile.ZipFile(Path(__file__).with_name(name)) as archive:
+        answers = json.loads(archive.read("answers.json"))
+        has_account = "account.json" in archive.namelist()
+        account = json.loads(archive.read("account.json")) if has_account else None
+    with Server(folder, NEURAL_KWIC_WORKERS="1", **environment) as server:
+        if account:
+            assert server.api.get("concordances").status_code == 401
+            assert sign_in(stranger(server), account["name"], account["password"]).is_success
+            server.api.headers["Authorization"] = account["token"]
+        for path, answer in answers.items():
+            assert_holds(server.api.json("GET", path), answer, path)
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_folder_that_a_release_stored_opens_whole(tmp_path, name):
     with zipfile.ZipFile(Path(__file__).with_name(name)) as archive:
         archive.extractall(tmp_path)
-    answers = json.loads((tmp_path / "answers.json").read_bytes())
-    with Server(tmp_path, NEURAL_KWIC_WORKERS="1") as server:
-        for path, answer in answers.items():
-            assert_holds(server.api.json("GET", path), answer, path)
+    assert_opens_whole(tmp_path, name)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_backup_with_a_releases_tables_moves_to_postgresql_whole(tmp_path, name):
+    backup = tmp_path / "backup.zip"
+    with (
+        zipfile.ZipFile(Path(__file__).with_name(name)) as source,
+        zipfile.ZipFile(backup, "w") as out,
+    ):
+        out.writestr("backup.json", '{"format": 1}')
+        for member in source.namelist():
+            if member.startswith("data/") and not member.startswith("data/pending/"):
+                out.writestr(member, source.read(member))
+    url = postgresql().new_database()
+    restore_backup(Settings(data_dir=tmp_path / "data", database_url=url), backup, no_progress)
+    assert_opens_whole(tmp_path, name, NEURAL_KWIC_DATABASE_URL=url)
