@@ -103,9 +103,10 @@ def test_the_line_limit_is_exact(monkeypatch):
         read(unquoted([*ROWS, ROWS[1]]))
 
 
-def test_a_sheet_with_one_far_cell_is_refused_before_it_is_loaded():
-    with pytest.raises(TooLargeError):
+def test_a_sheet_with_one_far_cell_is_stopped_and_the_next_workbook_is_read():
+    with pytest.raises(TooLargeError, match="far from the table"):
         read(workbook([HEADER, *[[]] * 9_000, [None] * 16_000 + ["x"]]))
+    assert shown(workbook(ROWS)) == shown(unquoted(ROWS))
 
 
 def test_cut_down_columns_in_another_order_are_not_guessed():

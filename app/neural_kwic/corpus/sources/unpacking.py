@@ -21,8 +21,11 @@ MOST_FILES = 500_000
 # Text packs to a fifth of its size, and a table of tokens to a twentieth.
 _GREATEST_PACKING = 100
 _FREE_BYTES = 4 * 2**20
+# Small, since a zip reads as many packed bytes as it is asked for unpacked ones.
+_STEP = 2**14
 _DEEPEST = 3
 _LONGEST_TAR_HEADER = 32 * 2**10
+_EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")
 _TARS = (".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
@@ -147,12 +150,12 @@ def check_whole(size: int) -> None:
 
 
 class _ShortHeader(tarfile.TarInfo):
-    """Before Python 3.11.10, a long header takes time that grows with its square."""
+    """tarfile believes an extended header's size, and is slow over a long one."""
 
-    def _proc_pax(self, archive: tarfile.TarFile) -> Any:
-        if self.size > _LONGEST_TAR_HEADER:
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        if self.type in _EXTENDED_HEADERS and not 0 <= self.size <= _LONGEST_TAR_HEADER:
             raise tarfile.ReadError
-        return super()._proc_pax(archive)  # type: ignore[misc]
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 class _Counted(io.RawIOBase):
@@ -165,7 +168,7 @@ class _Counted(io.RawIOBase):
     seekable = readable
 
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(min(len(buffer), 2**20))
+        data = self._stream.read(min(len(buffer), _STEP))
         self._count(len(data))
         buffer[: len(data)] = data
         return len(data)
@@ -183,6 +186,6 @@ class _Forward(_Counted):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         if whence != io.SEEK_SET or offset < self.tell():
             raise io.UnsupportedOperation
-        while self.read(min(offset - self.tell(), 2**20)):
+        while self.read(min(offset - self.tell(), _STEP)):
             pass
         return self.tell()
