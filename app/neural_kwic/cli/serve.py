@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from typing import Annotated
@@ -20,6 +21,11 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the page in the browser.")] = True,
 ) -> None:
     """Start the app."""
+    from neural_kwic.jobs.workers import QUIET_THREADS
+
+    # Before NumPy starts its threads.
+    os.environ.update(QUIET_THREADS)
+
     import uvicorn
 
     from neural_kwic.services.accounts.roster import has_accounts
@@ -47,6 +53,8 @@ def serve(
     if browser and not is_public:
         # The socket already listens, so the browser's request waits for the server.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # NumPy and SQLite let go of the GIL often, and would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.0005)
     # No access log: URLs hold licensed text and share tokens.
     config = uvicorn.Config(
         create_app(workspace, is_public),

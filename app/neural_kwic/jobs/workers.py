@@ -21,7 +21,7 @@ _Result = TypeVar("_Result")
 QUIET_THREADS = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
 # loky would replace a worker that has grown by 300 MB, and the new one would load it all again.
 _ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9", **QUIET_THREADS}
-_NICENESS = 5
+_NICENESS = 19
 
 
 class Pool(ABC):

@@ -38,8 +38,10 @@ class NewView(MapOptions):
 
 
 def find_view(workspace: Workspace, view_id: str) -> ViewRow:
-    view = workspace.database.find(ViewRow, view_id)
-    if view is None or not workspace.find(ConcordanceRow, view.concordance_id):
+    own = select(ViewRow).join(ConcordanceRow).filter_by(owner_id=workspace.owner_id)
+    with workspace.database.transaction() as session:
+        view = session.scalar(own.where(ViewRow.id == view_id))
+    if view is None:
         raise NotFoundError(
             "There is no such view. It may have been deleted.",
             "そのビューは見つかりません。削除された可能性があります。",

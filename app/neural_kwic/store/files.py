@@ -49,8 +49,8 @@ def save_windows(path: Path, windows: Windows) -> None:
 
 def load_windows(path: Path) -> Windows:
     arrays = load_arrays(path)
-    words = arrays.pop("vocabulary").tobytes().decode().split(BOUNDARY)
-    return Windows(pl.Series(words), **arrays)
+    words = pl.Series([arrays.pop("vocabulary").tobytes().decode()])
+    return Windows(words.str.split(BOUNDARY)[0], **arrays)
 
 
 @dataclass(frozen=True)

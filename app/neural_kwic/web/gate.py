@@ -18,6 +18,7 @@ from neural_kwic.web.visitors import SESSION_SECRET, Visitor, please_sign_in
 
 _SIGN_IN_PATH = "/api/v1/session"
 _LARGEST_SIGN_IN = 10_000
+_LARGE_UPLOAD = 10 * 2**20
 # As many as a browser sends. The server has 40 threads for everyone.
 _REQUESTS_AT_ONCE = 6
 
@@ -45,7 +46,7 @@ class Gate:
     def __init__(self, app: ASGIApp, workspace: Workspace) -> None:
         self.app = app
         self._workspace = workspace
-        self._turns: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[tuple[str, bool], Semaphore] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or route_path(scope).startswith(("/static/", "/healthz")):
@@ -57,7 +58,10 @@ class Gate:
         if visitor.is_stranger and not _is_open_to_strangers(request):
             return await error_response(request, please_sign_in())(scope, receive, send)
         key = visitor.account.id if visitor.account else visitor.address
-        async with self._turns.setdefault(key, Semaphore(_REQUESTS_AT_ONCE)):
+        # Reading a file takes several times its size in memory.
+        is_large = _body_is_over(request, _LARGE_UPLOAD)
+        turn = Semaphore(1 if is_large else _REQUESTS_AT_ONCE)
+        async with self._turns.setdefault((key, is_large), turn):
             return await self.app(scope, receive, send)
 
     async def _identify(self, request: Request) -> Visitor:
@@ -70,7 +74,11 @@ class Gate:
 
 def _is_open_to_strangers(request: Request) -> bool:
     """They may read, where a route takes a share token, and sign in. They can send no file."""
-    length = int(request.headers.get("content-length", 0))
-    is_small = length <= _LARGEST_SIGN_IN and "transfer-encoding" not in request.headers
-    signs_in = is_small and route_path(request.scope) == _SIGN_IN_PATH
-    return request.method in ("GET", "HEAD") or signs_in
+    may_ask = request.method in ("GET", "HEAD") or route_path(request.scope) == _SIGN_IN_PATH
+    return may_ask and not _body_is_over(request, _LARGEST_SIGN_IN)
+
+
+def _body_is_over(request: Request, size: int) -> bool:
+    """One that comes in chunks may be of any size."""
+    headers = request.headers
+    return "transfer-encoding" in headers or int(headers.get("content-length", 0)) > size
