@@ -4,7 +4,6 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 
 from neural_kwic.errors import UserError
-from neural_kwic.services.accounts.quotas import OWNED_TABLES
 from neural_kwic.services.change.comparisons import delete_comparison
 from neural_kwic.services.concordances import delete_concordance
 from neural_kwic.services.corpora import delete_corpus
@@ -12,16 +11,17 @@ from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.accounts import AccountRow, CredentialRow
 from neural_kwic.store.comparisons import ComparisonRow
 from neural_kwic.store.corpora import CorpusRow
+from neural_kwic.store.leftovers import TABLES
 from neural_kwic.store.tables import NOBODY, ConcordanceRow, JobRow
 
 
 def count_belongings(workspace: Workspace) -> dict[str, int]:
     with workspace.database.transaction() as session:
         return {
-            table.__tablename__: session.execute(
+            kind: session.execute(
                 select(func.count()).where(table.owner_id == workspace.owner_id)
             ).scalar_one()
-            for table in OWNED_TABLES
+            for kind, table in TABLES.items()
         }
 
 
@@ -29,7 +29,7 @@ def adopt(workspace: Workspace, account: AccountRow) -> None:
     """Give the account all that was stored without one."""
     try:
         with workspace.database.transaction() as session:
-            for table in (*OWNED_TABLES, JobRow):
+            for table in (*TABLES.values(), JobRow):
                 session.execute(
                     update(table).filter_by(owner_id=NOBODY).values(owner_id=account.id)
                 )

@@ -7,24 +7,20 @@ from sqlalchemy import Text, cast, func, select
 
 from neural_kwic.errors import TooLargeError, TooManyError
 from neural_kwic.services.workspace import Workspace
-from neural_kwic.store.comparisons import ComparisonRow
-from neural_kwic.store.corpora import CorpusRow
 from neural_kwic.store.labels import LabelChangeRow
+from neural_kwic.store.leftovers import TABLES
 from neural_kwic.store.tables import NOBODY, ConcordanceRow
 
 # What waits has not yet written its files, so this also bounds how far a quota is overshot.
 MOST_UNFINISHED_JOBS = 30
-
-OWNED_TABLES = (ConcordanceRow, CorpusRow, ComparisonRow)
-"""Each has a folder of its own name, with a folder for each row."""
 
 
 def stored_bytes(workspace: Workspace) -> int:
     labels = select(func.sum(func.length(cast(LabelChangeRow.edits, Text)))).join(ConcordanceRow)
     with workspace.database.transaction() as session:
         folders = [
-            workspace.root / table.__tablename__ / row_id
-            for table in OWNED_TABLES
+            workspace.root / kind / row_id
+            for kind, table in TABLES.items()
             for row_id in session.scalars(select(table.id).filter_by(owner_id=workspace.owner_id))
         ]
         labelled = session.scalar(labels.where(ConcordanceRow.owner_id == workspace.owner_id))
