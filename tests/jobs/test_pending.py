@@ -9,8 +9,10 @@ from sqlalchemy import delete
 
 from neural_kwic.services import corpora
 from neural_kwic.services.concordances import add_example, delete_concordance, list_concordances
+from neural_kwic.services.map_jobs import projection_job_id, start_projection
+from neural_kwic.services.views import find_view
 from neural_kwic.store import pending
-from neural_kwic.store.tables import ConcordanceRow
+from neural_kwic.store.tables import ConcordanceRow, ViewRow
 
 
 @contextmanager
@@ -79,6 +81,16 @@ def test_half_written_files_go_once_nothing_is_at_work_beside_them(workspace):
         pending.sweep(workspace.database)
         assert all(path.exists() for path in left)
     assert sorted(folder.path.iterdir()) == before
+
+
+def test_a_projection_that_starts_after_its_view_was_deleted_goes_with_its_files(workspace):
+    first = find_view(workspace, add_example(workspace).view_id)
+    deleted = ViewRow(concordance_id=first.concordance_id, layout_key="0123", options={"seed": 0})
+    with pending.working_in(workspace.database, workspace.folder(first.concordance_id).path):
+        for view in (first, deleted):
+            start_projection(workspace, view, "tsne")
+    assert workspace.jobs.find(projection_job_id(first, "tsne"))
+    assert not workspace.jobs.find(projection_job_id(deleted, "tsne"))
 
 
 def test_work_that_outlives_a_deletion_cannot_bring_the_folder_back(workspace):

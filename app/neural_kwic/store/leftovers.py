@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from neural_kwic.store.comparisons import ComparisonRow
@@ -38,13 +38,19 @@ def half_written(folder: Path) -> list[Path]:
 
 
 def unneeded(session: Session, folder: Path) -> Iterable[Path]:
-    """True only while nothing is at work in the folder."""
+    """True only while nothing is at work in the folder. The jobs that made them are deleted."""
     yield from half_written(folder)
     table = TABLES.get(folder.parent.name)
     match table and session.get(table, folder.name):
         case ConcordanceRow():
             keys = select(ViewRow.id, ViewRow.embeddings_key, ViewRow.layout_key)
             views = session.execute(keys.filter_by(concordance_id=folder.name))
-            yield from ConcordanceFolder(folder).unused({key for view in views for key in view})
+            used = {key for view in views for key in view}
+            yield from ConcordanceFolder(folder).unused(used)
+            # A view's job can start its projection just after the view was deleted.
+            projections = select(JobRow).filter_by(concordance_id=folder.name, kind="projection")
+            for job in session.scalars(projections).all():
+                if job.arguments["layout_key"] not in used:
+                    session.execute(delete(JobRow).filter_by(id=job.id))
         case CorpusRow(tokens=int()):
             yield from folder.glob("upload-*")
