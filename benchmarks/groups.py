@@ -1,6 +1,5 @@
-"""Groups and exports over REST: their times, the test's false alarms, and old spelling.
+"""Comparing groups: the test's false alarms, and old spelling.
 
-python -m benchmarks.groups times BIG.csv
 python -m benchmarks.groups chance FILE.csv
 python -m benchmarks.groups spelling FILE.csv
 
@@ -9,63 +8,25 @@ The files are Chunagon downloads with サンプル ID, レジスター and 出�
 
 import argparse
 import io
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import first_and_median, print_machine, print_table, timed, warm_server
+from benchmarks.harness import print_machine, print_table, warm_server
 from neural_kwic.analysis.group_distance import compare
 from neural_kwic.concordance.join import document_ids
 from neural_kwic.concordance.read import read_concordance
 from tests.groups.halves import in_halves
-from tests.server import Api, wait_for
+from tests.server import Api
 
-REGISTER = "column.レジスター"
 SPLITS = 400
-REQUESTS = {
-    "Cross-table, register × cluster": ("cross-table", {"by": REGISTER}),
-    "Cross-table, decade × cluster": ("cross-table", {"by": "year.10"}),
-    "Cross-table, document × next token": (
-        "cross-table",
-        {"by": "column.サンプル ID", "facet": "R1"},
-    ),
-    "Unknown words by register": ("unknown-words", {"by": REGISTER}),
-    "Differences, registers": ("differences", {"by": REGISTER}),
-    "Differences, registers, by line": ("differences", {"by": REGISTER, "shuffle": "lines"}),
-    "CSV": ("export.csv", {}),
-    "CSV, contexts cut": ("export.csv", {"context_characters": 10}),
-    "Embeddings": ("embeddings.npy", {}),
-    "Map, PNG": ("figures/map.png", {}),
-    "Map, SVG": ("figures/map.svg", {}),
-    "Shares, SVG": ("figures/shares.svg", {"by": REGISTER}),
-    "Breakdowns, SVG": ("figures/breakdowns.svg", {}),
-    "Offline page": ("offline.html", {}),
-    "Record": ("record.json", {}),
-}
-
-
-def fetch(api: Api, view: dict, path: str, parameters: dict) -> bytes:
-    return api.get(f"views/{view['id']}/{path}", params=parameters).raise_for_status().content
 
 
 def vectors_of(api: Api, view: dict) -> np.ndarray:
-    return np.load(io.BytesIO(fetch(api, view, "embeddings.npy", {})))
-
-
-def times(api: Api, data: bytes) -> None:
-    seconds, view = timed(api.map, data, projection="pca")
-    # The page has the lines tagged while its user looks at the map.
-    wait_for(lambda: api.get(f"views/{view['id']}/values?facet=R1.lemma").is_success, 600)
-    rows = []
-    for name, request in REQUESTS.items():
-        sizes: list[int] = []
-        work = partial(fetch, api, view, *request)
-        first, later = first_and_median(lambda w=work, s=sizes: s.append(len(w())), repeats=2)
-        rows.append((name, f"{first:.2f}", f"{later:.2f}", f"{sizes[0] / 1e6:.2f}"))
-    print(f"{view['lines']:,} lines; upload to first map {seconds:.1f} s\n")
-    print_table(["Request", "First (s)", "Again (s)", "MB"], rows)
+    return np.load(
+        io.BytesIO(api.get(f"views/{view['id']}/embeddings.npy").raise_for_status().content)
+    )
 
 
 def chance(api: Api, data: bytes) -> None:
@@ -122,7 +83,7 @@ def spelling(api: Api, data: bytes) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (times, chance, spelling)}
+    parts = {part.__name__: part for part in (chance, spelling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("file", type=Path)

@@ -2,7 +2,6 @@
 
 import os
 import platform
-import statistics
 import tempfile
 import threading
 import time
@@ -36,23 +35,21 @@ def timed(work: Callable[..., _Result], *arguments: Any, **options: Any) -> tupl
     return time.perf_counter() - start, result
 
 
-def first_and_median(work: Callable[[], object], repeats: int = 5) -> tuple[float, float]:
-    """Seconds for the first call, which may have to load things, and for later ones."""
-    first, *later = (timed(work)[0] for _ in range(repeats + 1))
-    return first, statistics.median(later)
-
-
 @contextmanager
 def peak_memory(process: psutil.Process) -> Iterator[list[int]]:
     """Samples of the resident bytes of a process and its children. Shared pages count for each."""
-    samples: list[int] = []
+    samples = [process.memory_info().rss]
     done = threading.Event()
 
     def sample() -> None:
-        while not done.wait(0.05):
+        # Finding children reads every process on the machine, so that is done less often.
+        while not done.is_set():
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                samples.append(sum(each.memory_info().rss for each in family))
+                for _ in range(10):
+                    samples.append(sum(each.memory_info().rss for each in family))
+                    done.wait(0.05)
+            done.wait(0.05)
 
     thread = threading.Thread(target=sample)
     thread.start()
@@ -73,6 +70,20 @@ def print_machine() -> None:
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """As Markdown, ready for the docs."""
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |")
+    print_heading(header)
+    for row in rows:
+        print_row(row)
     print(flush=True)
+
+
+def print_heading(header: Sequence[str]) -> None:
+    print_row(header)
+    print_row(["---"] * len(header))
+
+
+def print_row(row: Sequence[object]) -> None:
+    print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def show_seconds(seconds: float) -> str:
+    return f"{seconds:.{2 if seconds < 1 else 1 if seconds < 20 else 0}f} s"

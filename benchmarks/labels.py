@@ -1,24 +1,21 @@
-"""How right and how quick suggestions are.
+"""How right suggestions are.
 
-python -m benchmarks.labels accuracy senses.tsv [--model default] [--refine]
-python -m benchmarks.labels speed export.csv
+python -m benchmarks.labels senses.tsv [--model default] [--refine]
 """
 
-import itertools
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import typer
 
-from benchmarks.harness import first_and_median, print_machine, print_table, warm_server
+from benchmarks.harness import print_table
 from neural_kwic.analysis.suggestions import suggest
 from neural_kwic.analysis.vectors import centred, group_sums, unit_length
 from neural_kwic.services.embeddings import embed_lines
 from neural_kwic.services.models import find_model
 from neural_kwic.services.options import MapOptions
 from neural_kwic.settings import Settings
-from tests.labels.labelling import Labelled
 
 app = typer.Typer(add_completion=False)
 
@@ -70,43 +67,6 @@ def _score(vectors: np.ndarray, senses: np.ndarray, labels: int, seed: int) -> l
         (nearest == senses[rest]).mean(),
         1 / count,
     ]
-
-
-@app.command()
-def speed(export: Path) -> None:
-    """Through the REST API. Each request follows a new label, so nothing is answered from memory."""
-    print_machine()
-    with warm_server() as server:
-        view = server.api.map(export.read_bytes(), clusters=5, projection="pca")
-        work = Labelled(server.api, view)
-        work.add_column("few", *"12345")
-        for cluster in "12345":
-            lines = work.read("lines", where=f"cluster={cluster}", limit=5)["lines"]
-            work.label(cluster, *(line["line"] for line in lines), column="few")
-        work.add_column("many", source="cluster")
-        work.label("", column="many", selection={"where": ["cluster=5"]})
-        work.change("PUT", "sample", size=200, by="cluster")
-        work.label("5", *work.drawn(), column="many", keep=True)
-        numbers = itertools.count(1)
-
-        def measure(column: str, path: str = "", /, **parameters: str) -> list[str]:
-            def request() -> None:
-                work.label("1", next(numbers), column=column)
-                if path:
-                    work.read(path, **parameters)
-
-            return [f"{1000 * seconds:.0f} ms" for seconds in first_and_median(request)]
-
-        rows = [
-            ["A label alone", *measure("few")],
-            ["… and the least certain lines", *measure("few", "labels/suggestions", column="few")],
-            ["… and every line's suggestion", *measure("few", "values", facet="suggested.few")],
-            [
-                "… and shares and accuracy, with four clusters labelled",
-                *measure("many", "labels/summary", column="many"),
-            ],
-        ]
-    print_table([f"{view['lines']:,} lines", "First", "Median of later"], rows)
 
 
 if __name__ == "__main__":

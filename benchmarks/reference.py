@@ -5,12 +5,11 @@ import numpy as np
 import openTSNE
 import unidic_lite
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
 from benchmarks.harness import timed
-from neural_kwic.analysis.vectors import Vectors, sample_rows
+from neural_kwic.analysis.vectors import Vectors
 from neural_kwic.text.windows import Windows
 
 _WIDTH, _WORD_SIZE, _TEACHER_SIZE = 10, 300, 768
@@ -50,17 +49,3 @@ def reference_pipeline(
     seconds = {step.__name__: timed(step)[0] for step in (tokenise, embed, cluster)}
     seconds["t-SNE"], layout = timed(openTSNE.TSNE(n_jobs=-1, random_state=0).fit, vectors)
     return seconds, np.asarray(layout)
-
-
-def neighbour_recall(vectors: Vectors, layout: NDArray[np.floating]) -> float:
-    """The share of a line's 15 nearest vectors that are among its 15 nearest points."""
-    rows = sample_rows(len(vectors), 5_000, seed=0)
-    on_map = KDTree(layout).query(layout[rows], _NEIGHBOURS + 1)[1]
-    found = 0
-    for row, near in zip(rows, on_map, strict=True):
-        cosines = vectors @ vectors[row]
-        cosines[row] = -np.inf
-        # By cosine, not by row, so that either of two identical lines counts.
-        least = np.partition(cosines, -_NEIGHBOURS)[-_NEIGHBOURS]
-        found += (cosines[near[near != row][:_NEIGHBOURS]] >= least - 1e-6).sum()
-    return found / (_NEIGHBOURS * len(rows))

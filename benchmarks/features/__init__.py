@@ -1,0 +1,1 @@
+"""Every feature's time through the page, REST, the CLI and Python."""
