@@ -117,3 +117,16 @@ def test_japanese_needs_no_font_of_the_machines_and_threads_draw_alike():
     ElementTree.fromstring(drawing)
     assert b"IPAexGothic" in drawing
     assert mpl.rcParams["font.family"] == before
+
+
+def test_a_name_with_no_room_on_its_own_points_does_not_stand_on_a_stray_one():
+    crowd = np.full((20, 2), 0.1, np.float32)
+    layers = [Layer("first", crowd, 0), Layer("second", np.vstack([crowd, [[0.9, 0.9]]]), 1)]
+    names = []
+
+    def draw(figure):
+        draw_map(figure, (0, 1, 0, 1), "", layers, name=True)
+        names.extend(text.get_text() for text in figure.axes[0].texts)
+
+    render(draw, (4, 3), "svg")
+    assert names == ["first"]

@@ -120,15 +120,17 @@ def _style(layer: Layer) -> dict[str, Any]:
 
 
 def _name_layers(axes: "Axes", frame: Frame, layers: list[Layer]) -> None:
-    """Each in the densest cell where it covers no earlier name."""
+    """Each in the densest cell where it covers no earlier name, or else left to the legend."""
     corner, extent = np.array(frame[::2]), np.subtract(frame[1::2], frame[::2])
     taken = np.zeros((_GRID, _GRID), bool)
     for layer in layers:
         places = (layer.points[_in_frame(layer.points, frame)] - corner) / extent
         counts, _, _ = np.histogram2d(places[:, 0], places[:, 1], _GRID, [(0, 1), (0, 1)])
-        if not (counts := np.where(taken, 0, counts)).any():
+        free = np.where(taken, 0, counts)
+        # A few stray points lie among another layer's, which the name would seem to be of.
+        if free.max() <= counts.max() / 4:
             continue
-        column, row = np.unravel_index(counts.argmax(), counts.shape)
+        column, row = np.unravel_index(free.argmax(), free.shape)
         taken[max(column - 2, 0) : column + 3, row] = True
         x = (column + 0.5) / _GRID
         axes.text(
