@@ -18,10 +18,9 @@ def log_likelihood(
     inside: Counts, lines: Counts | int, overall: Counts, all_lines: int
 ) -> NDArray[np.float64]:
     """Dunning's G² of a group against the other lines; negative for words rarer in the group."""
-    from scipy.special import xlogy
 
     def entropy(*cells: Counts | int) -> NDArray[np.float64]:
-        return np.asarray(sum(xlogy(cell, cell) for cell in cells))
+        return np.asarray(sum(cell * np.log(np.maximum(cell, 1)) for cell in cells))
 
     outside, others = overall - inside, all_lines - lines
     g2 = 2 * (

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from neural_kwic.cli.outputs import check_outputs
 from neural_kwic.cli.progress import stage_bar
 from neural_kwic.concordance.layout import Layout
 from neural_kwic.errors import UserError
@@ -112,18 +113,3 @@ def analyze(
         typer.echo(f"The teacher read {result.teacher_lines:,} lines.", err=True)
     lines, count = len(result.concordance), result.clustering.count
     typer.echo(f"Wrote {out}. Lines: {lines:,}. Clusters: {count}.", err=True)
-
-
-def check_outputs(sources: list[Path], outputs: list[Path]) -> None:
-    """Before the work, not after it."""
-    for at, output in enumerate(outputs):
-        if not output.parent.is_dir() or output.is_dir():
-            raise UserError(
-                f"Cannot write {output}: name a file in a folder that exists.",
-                f"{output} に書き込めません。存在するフォルダの中のファイル名を指定してください。",
-            )
-        if output.resolve() in [other.resolve() for other in (*sources, *outputs[:at])]:
-            raise UserError(
-                f"{output} is named twice, and would be overwritten. Choose another name.",
-                f"{output} が 2 回指定されており、上書きされてしまいます。別の名前にしてください。",
-            )

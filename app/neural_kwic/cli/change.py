@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from neural_kwic.change import Method
-from neural_kwic.cli.analyze import check_outputs
+from neural_kwic.cli.outputs import check_outputs
 from neural_kwic.cli.pictures import picture_format
 from neural_kwic.cli.progress import stage_bar
 

@@ -1,5 +1,7 @@
 """The command and its subcommands. Each imports its heavy libraries only when it runs."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -50,6 +52,9 @@ def _options(
 
 
 def main() -> None:
+    # Otherwise the collector walks the libraries again and again as they load, and once more at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         with telling_of_full_disk():
             app()

@@ -1,6 +1,7 @@
 """A concordance's folder. Each file is written whole, renamed into place and never changed."""
 
 import os
+import secrets
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,13 +14,12 @@ from numpy.typing import NDArray
 
 from neural_kwic.concordance.table import Concordance
 from neural_kwic.disk import sync_names
-from neural_kwic.store.tables import new_id
 from neural_kwic.text.windows import BOUNDARY, Windows
 
 
 @contextmanager
 def written_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    partial = path.with_name(f"{new_id()}.partial")
+    partial = path.with_name(f"{secrets.token_hex(8)}.partial")
     try:
         partial.touch(0o600 if private else 0o666)
         with partial.open("wb") as file:
