@@ -1,6 +1,6 @@
 """Indexing and searching, beside a plain fugashi loop and SQLite FTS5.
 
-    python benchmarks/corpora.py DATA SCRATCH [--only index search fts5 map] [--sizes 10 1]
+    python -m benchmarks.corpora DATA SCRATCH [--only index search fts5 map] [--sizes 10 1]
 
 DATA holds modern/*.txt.xz, aozora/{metadata.tsv,*.tar.xz,originals} and annotated/. A size of 10
 is every tenth line or work of them. The indexes stay in SCRATCH, for later runs with --only.
@@ -11,7 +11,6 @@ import lzma
 import sqlite3
 import statistics
 import tarfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -25,6 +24,7 @@ import polars as pl
 import psutil
 import unidic_lite
 
+from benchmarks.harness import peak_memory, timed
 from neural_kwic.corpus.form import Form
 from neural_kwic.corpus.index import Corpus, Gap
 from neural_kwic.corpus.lines import passage
@@ -64,29 +64,6 @@ def sources(data: Path, size: int, scratch: Path) -> list[Path]:
     return [folder]
 
 
-class Usage:
-    """Of this process and its workers together. Memory that they share counts in each."""
-
-    def __init__(self) -> None:
-        self.peak_bytes = 0
-        self._cpu_seconds: dict[int, float] = {}
-        self._before = sum(psutil.Process().cpu_times()[:2])
-        self._done = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def _watch(self) -> None:
-        while not self._done.wait(0.2):
-            with suppress(psutil.NoSuchProcess):
-                family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-                self.peak_bytes = max(self.peak_bytes, sum(p.memory_info().rss for p in family))
-                self._cpu_seconds |= {p.pid: sum(p.cpu_times()[:2]) for p in family}
-
-    def stop(self) -> float:
-        """The processor time that they took."""
-        self._done.set()
-        return sum(self._cpu_seconds.values()) - self._before
-
-
 def plain_rate(corpus: Corpus) -> tuple[float, int]:
     """Tokens a second of processor time, on 1,250 passages at even steps through the corpus."""
     starts = np.linspace(0, len(corpus) - 1, 1_250).astype(int).tolist()
@@ -106,28 +83,23 @@ def plain_rate(corpus: Corpus) -> tuple[float, int]:
 def time_indexing(workspace: Workspace, name: str, paths: list[Path], metadata: Path) -> None:
     with suppress(NotFoundError):
         corpora.delete_corpus(workspace, corpora.find_corpus(workspace, name))
-    usage, started = Usage(), time.perf_counter()
-    corpora.add_corpus(workspace, name, paths, metadata)
-    seconds, cpu_seconds = time.perf_counter() - started, usage.stop()
+    with peak_memory(psutil.Process()) as memory:
+        seconds, _ = timed(corpora.add_corpus, workspace, name, paths, metadata)
     corpus = corpora.open_corpus(workspace, corpora.find_corpus(workspace, name))
     disk = sum(path.stat().st_size for path in corpus.folder.rglob("*") if path.is_file())
     rate, (plain, sampled) = len(corpus) / seconds, plain_rate(corpus)
     print(
-        f"{len(corpus):,} tokens in {seconds:.1f} s on {cpu_seconds / seconds:.2f} cores: "
+        f"{len(corpus):,} tokens in {seconds:.1f} s: "
         f"{rate:,.0f} a second, {rate / plain:.1f} times "
         f"the plain loop's {plain:,.0f} (on {sampled:,} tokens); "
-        f"{usage.peak_bytes / 1e9:.2f} GB of memory; {disk / len(corpus):.1f} bytes a token"
+        f"{max(memory) / 1e9:.2f} GB of memory; {disk / len(corpus):.1f} bytes a token"
     )
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 5) -> float:
     """The median, after one run to warm up."""
-    times = []
-    for _ in range(repeats + 1):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return 1_000 * statistics.median(times[1:])
+    work()
+    return 1_000 * statistics.median(timed(work)[0] for _ in range(repeats))
 
 
 def time_searches(corpus: Corpus) -> None:
