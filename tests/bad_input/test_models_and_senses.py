@@ -19,7 +19,7 @@ from neural_kwic.errors import UserError
 from neural_kwic.senses import evidence
 from neural_kwic.senses.folder import parse_lemma_ids
 from neural_kwic.senses.installation import Installation
-from neural_kwic.senses.thesaurus import title
+from neural_kwic.senses.thesaurus import read_thesaurus, title
 from neural_kwic.services.notebook import map_reading
 from neural_kwic.services.options import MapOptions
 from neural_kwic.services.records import record_map
@@ -62,6 +62,18 @@ def test_the_thesaurus(with_thesaurus, data):
     with result_or_message():
         inventory = evidence.build_inventory(where.listings(data), where.tagger().model)
         assert not inventory.entries.select(title("category")).null_count().item()
+
+
+def test_the_thesaurus_may_have_been_through_a_spreadsheet():
+    resaved = "".join(
+        f'"{line}\t\r\n'.replace("\t", '"\t', 1) for line in table().decode().splitlines()
+    )
+    assert read_thesaurus(resaved.encode()).equals(read_thesaurus(table()))
+
+
+def test_offsets_may_be_written_as_a_data_frame_or_a_japanese_keyboard_does(saved):
+    retyped = LABELS[0].replace("\t4\t6", "\t4.0\t６")
+    assert read_labels(saved(retyped.encode())).labels["at"].to_list() == [3, 7]
 
 
 @examples(100)

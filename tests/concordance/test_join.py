@@ -11,8 +11,8 @@ def test_a_hit_in_two_downloads_counts_once_whatever_their_contexts():
         "サンプル ID,開始位置,前文脈,キー,後文脈\nA,10,菓子|は|,甘い,|。\nA,90,父|は|,甘い,|。",
         "サンプルID,開始位置,前文脈,キー,後文脈\nA,10,この菓子は,甘い,。\nB,10,菓子は,甘い,。",
     )
-    assert result.overlapping == 1
-    assert result.origin.tolist() == [[0, 0], [0, 1], [1, 1]]
+    assert "counted once: 1." in result.notes[1].en
+    assert result.concordance.plain_lines()["left"].to_list() == ["菓子は", "父は", "菓子は"]
     assert result.concordance.metadata.to_dict(as_series=False) == {
         "source": ["0.csv", "0.csv", "1.csv"],
         "サンプル ID": ["A", "A", "B"],
@@ -23,7 +23,8 @@ def test_a_hit_in_two_downloads_counts_once_whatever_their_contexts():
 def test_without_ids_equal_text_overlaps_across_files_but_not_within_one():
     line = "菓子は\t甘い\tと思う\n"
     result = joined(line * 2, line + "父は\t甘い\tと思う\n")
-    assert result.origin.tolist() == [[0, 0], [0, 1], [1, 1]]
+    assert result.concordance.lines["left"].to_list() == ["菓子は", "菓子は", "父は"]
+    assert result.concordance.metadata["source"].to_list() == ["0.csv", "0.csv", "1.csv"]
     assert document_ids(result.concordance) is None
 
 

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import lzma
 import unicodedata
@@ -10,7 +11,7 @@ from neural_kwic.corpus.build import build_corpus
 from neural_kwic.corpus.index import Gap
 from neural_kwic.corpus.sources import files
 from neural_kwic.errors import UserError
-from tests.concordance.samples import workbook, zipped
+from tests.concordance.samples import quoted, workbook, zipped
 from tests.corpus.samples import AOZORA, CONLLU, TEXT, TOKENS, bccwj, tarred
 
 
@@ -94,6 +95,12 @@ def test_bccwj_samples_are_documents_that_metadata_can_name(index):
     indexed = index({"PB.txt": "".join(bccwj(*row) for row in rows)}, "サンプルID,年\nS2,2001\n")
     assert indexed.keys("猫") == indexed.keys("ねこ") == ["ねこ", "ネコ"]
     assert [(row["sample"], row["年"]) for row in indexed.documents] == [("S1", ""), ("S2", "2001")]
+
+
+def test_a_short_unit_table_may_have_every_cell_in_quotes(index):
+    rows = [bccwj("S1", "B", word, word).removesuffix("\n").split("\t") for word in '猫"']
+    indexed = index({"PB.txt": quoted(rows, "\t", csv.QUOTE_ALL)})
+    assert (indexed.tokens(), indexed.documents[0]["sample"]) == (["猫", '"'], "S1")
 
 
 @pytest.mark.parametrize(("heading", "line_end"), [("", "\n"), ("file\tcorpus\n", "\t\r\n")])

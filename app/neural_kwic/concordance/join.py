@@ -27,10 +27,6 @@ _KH_CODER_HEADINGS = ["h1", "h2", "h3", "h4", "h5"]
 @dataclass(frozen=True)
 class Joined:
     concordance: Concordance
-    overlapping: int
-    """How many rows were left out because an earlier source has them too."""
-    origin: NDArray[np.int64]
-    """Lines × 2: the index of the line's source, and its row there."""
     source_column: str
     """The added column that names the source: SOURCE, unless the sources use that name."""
     notes: tuple[Note, ...]
@@ -41,23 +37,19 @@ def join(named: Sequence[tuple[str, Concordance]]) -> Joined:
     check_lines(sum(len(concordance) for _, concordance in named))
     lines = pl.concat(concordance.lines for _, concordance in named)
     sizes = [len(concordance) for _, concordance in named]
-    origin = np.column_stack(
-        [np.repeat(np.arange(len(sizes)), sizes), np.concatenate([np.arange(n) for n in sizes])]
-    ).astype(np.int64)
+    source = np.repeat(np.arange(len(sizes)), sizes)
     metadata = _stack_metadata([concordance for _, concordance in named])
-    added = {SOURCE: pl.Series(distinct(name for name, _ in named)).gather(origin[:, 0])}
+    added = {SOURCE: pl.Series(distinct(name for name, _ in named)).gather(source)}
     years = [find_column(metadata.columns, name) for name in _YEARS]
     if all(years):
         added[YEAR] = _first_filled([metadata[name] for name in years if name])
     names = distinct([*metadata.columns, *added])[metadata.width :]
     columns = [column.alias(name) for name, column in zip(names, added.values(), strict=True)]
-    hits = _first_rows(Concordance(lines, metadata), origin[:, 0])
+    hits = _first_rows(Concordance(lines, metadata), source)
     kept = hits == pl.int_range(len(hits), eager=True)
     metadata, disputed = _pool_cells(metadata, hits) if not kept.all() else (metadata, [])
     return Joined(
         Concordance(lines.filter(kept), pl.DataFrame([*columns, *metadata]).filter(kept)),
-        overlapping=int((~kept).sum()),
-        origin=origin[kept.to_numpy()],
         source_column=names[0],
         notes=_notes([name for name, _ in named], int((~kept).sum()), disputed),
     )

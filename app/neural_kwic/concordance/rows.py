@@ -1,5 +1,7 @@
 """Rows of cells into a table with named columns. A row that does not fit is named, never dropped."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from neural_kwic.concordance.columns import Columns, column_names
@@ -25,20 +27,23 @@ def tabulate(rows: pl.DataFrame, columns: Columns) -> tuple[pl.DataFrame, pl.Ser
             "The file has a header but no lines.", "見出し行だけで、用例の行がありません。"
         )
     check_lines(body.height)
-    check_cells(body.height, len(top))
     _check_widths(body, top, columns.positions)
-    names = column_names(top)
+    table, names = as_columns(body, top, columns.positions), column_names(top)
+    return table, body["row"], [names[position] for position in columns.positions]
+
+
+def as_columns(body: pl.DataFrame, header: list[str], wanted: Sequence[int] = ()) -> pl.DataFrame:
+    """A column with no heading and no text is left out, unless its position is wanted."""
+    check_cells(body.height, len(header))
     table = body.select(
         _CELLS.list.get(position, null_on_oob=True).fill_null("").alias(name)
-        for position, name in enumerate(names)
+        for position, name in enumerate(column_names(header))
     )
-    unused = [
-        name
-        for position, name in enumerate(names)
-        if not top[position].strip() and position not in columns.positions
-        if (table[name] == "").all()
-    ]
-    return table.drop(unused), body["row"], [names[position] for position in columns.positions]
+    return table.drop(
+        column.name
+        for position, column in enumerate(table)
+        if not header[position].strip() and position not in wanted and (column == "").all()
+    )
 
 
 def _without_repeated_headers(body: pl.DataFrame, header: list[str], position: int) -> pl.DataFrame:

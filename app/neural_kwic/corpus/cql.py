@@ -114,10 +114,11 @@ def _parse(text: str) -> Query:
             f'“{text[place]}” cannot stand here. A query looks like [lemma="消化"] [pos="動詞"].',
             f'ここに「{text[place]}」は書けません。記号は半角で、[lemma="消化"] [pos="動詞"] のように書きます。',
         ) from None
-    level = [tree]
-    for _ in range(_DEEPEST):
+    level, depth = [tree], 0
+    while level:
         level = [child for node in level for child in node.children if isinstance(child, lark.Tree)]
-    if level:
+        depth += 1
+    if depth > _DEEPEST:
         raise _MistakeError(0, "the query is nested too deeply.", "入れ子が深すぎます。")
     for token in tree.find_data("token"):
         for name in token.find_token("NAME"):

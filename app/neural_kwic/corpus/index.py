@@ -85,7 +85,8 @@ class Corpus:
 
     def values(self, attribute: str, positions: NDArray[np.integer]) -> pl.Series:
         layer = self.layers[attribute]
-        return layer.types[attribute].gather(layer.ids[positions])
+        values: pl.Series = layer.types[attribute][layer.ids[positions].view(np.uint32)]
+        return values
 
 
 def is_index(path: Path) -> bool:

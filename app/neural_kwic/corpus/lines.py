@@ -71,13 +71,13 @@ def windows(corpus: Corpus, hits: Hits) -> Windows:
     return Windows(vocabulary, *map(numbers.take, sides))
 
 
-def passage(corpus: Corpus, start: int, end: int, width: int = WIDER_TOKENS) -> Passage:
+def passage(corpus: Corpus, start: int, end: int) -> Passage:
     """The key with much more of its document, line breaks and all."""
     if not 0 <= start < end <= min(len(corpus), start + _LONGEST_KEY):
         raise NotFoundError("The corpus has no such passage.", "コーパスにその箇所はありません。")
     document = int(corpus.documents_of(np.array([start]))[0])
-    first = max(start - width, int(corpus.starts[document]))
-    positions = np.arange(first, min(end + width, int(corpus.starts[document + 1])))
+    first = max(start - WIDER_TOKENS, int(corpus.starts[document]))
+    positions = np.arange(first, min(end + WIDER_TOKENS, int(corpus.starts[document + 1])))
     gaps = corpus.gaps[positions]
     separators = np.where(gaps >= Gap.LINE, "\n", np.where(gaps & SPACE, " ", ""))
     surfaces = corpus.values("surface", positions).to_list()
@@ -99,9 +99,9 @@ def _lines(corpus: Corpus, starts: Positions, ends: Positions, width: int) -> pl
     right = _spellings(corpus, after, on_right=True) * (after < corpus.starts[documents + 1, None])
     words = pl.DataFrame(
         {
-            "left": corpus.spellings.gather(left.ravel()).reshape(left.shape),
+            "left": corpus.spellings[left.ravel()].reshape(left.shape),
             "key": _keys(corpus, starts, ends),
-            "right": corpus.spellings.gather(right.ravel()).reshape(right.shape),
+            "right": corpus.spellings[right.ravel()].reshape(right.shape),
         }
     )
     return words.with_columns(pl.col("left", "right").arr.join(""))
@@ -111,7 +111,7 @@ def _keys(corpus: Corpus, starts: Positions, ends: Positions) -> pl.Series:
     lengths = ends - starts
     if (lengths == 1).all():
         return corpus.values("surface", starts)
-    words = corpus.spellings.gather(_spellings(corpus, ranges(starts, lengths), on_right=False))
+    words = corpus.spellings[_spellings(corpus, ranges(starts, lengths), on_right=False)]
     if (lengths == lengths[0]).all():
         keys = words.reshape((len(starts), int(lengths[0]))).arr.join("")
     else:

@@ -11,6 +11,7 @@ from neural_kwic.corpus.search import Hits
 
 MOST_VALUES = 30
 
+_MOST_LEMMAS = 8
 _HITS_THAT_TELL = 10_000
 _ROUND_STEPS = [round_ * 10**power for power in range(12) for round_ in (1, 2, 5)]
 
@@ -77,12 +78,12 @@ def spread(corpus: Corpus, hits: Hits, column: str) -> Spread:
     return Spread(column, [Share(*row) for row in shown.rows()], totals.height - shown.height)
 
 
-def lemmas(corpus: Corpus, hits: Hits, most: int = 8) -> list[str]:
+def lemmas(corpus: Corpus, hits: Hits) -> list[str]:
     """The usual lemmas of the keys' first tokens: what a typed word was taken to mean."""
     lemma = corpus.words.attributes["lemma"]
     ids = corpus.words.ids.take(hits.starts[:: len(hits) // _HITS_THAT_TELL + 1])
     codes, counts = np.unique(lemma.codes.take(ids), return_counts=True)
-    return lemma.values.gather(codes[np.argsort(-counts, kind="stable")[:most]]).to_list()
+    return lemma.values.gather(codes[np.argsort(-counts, kind="stable")[:_MOST_LEMMAS]]).to_list()
 
 
 def is_numeric(values: pl.Series) -> bool:

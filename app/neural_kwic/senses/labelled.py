@@ -85,7 +85,8 @@ def _senses(cells: pl.Series) -> pl.Series:
 
 
 def _targets(sentences: pl.Series, *offsets: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
-    start, end = (cells.cast(pl.UInt32, strict=False) for cells in offsets)
+    digits = (cells.str.normalize("NFKC").str.strip_suffix(".0") for cells in offsets)
+    start, end = (cells.cast(pl.UInt32, strict=False) for cells in digits)
     if len(wrong := (start.is_null() | end.is_null()).arg_true()):
         raise UserError(
             f"In row {wrong[0] + 1}, `start` and `end` must be whole numbers, counted from 0.",

@@ -17,7 +17,7 @@ NUMBER = r"^[1-4]\.[0-9]{4}$"
 
 _ROW = (
     r"^(?<sense>[1-4]\.[0-9]{4}),(?<path>(?:[^-,]+-){3}[^,]+),"
-    r"[0-9.]+-(?<paragraph>[0-9]{1,9})-(?<line>[0-9]{1,9})-[0-9]+\t(?<lemma_id>[0-9]{1,9})\s*$"
+    r"[0-9.]+-(?<paragraph>[0-9]{1,9})-(?<line>[0-9]{1,9})-[0-9]+\t(?<lemma_id>[0-9]{1,9})$"
 )
 # Versions of the table differ in a few rows.
 _LEAST_SHARE_READ = 0.98
@@ -26,6 +26,8 @@ _LEAST_SHARE_READ = 0.98
 def read_thesaurus(data: bytes) -> pl.DataFrame:
     """`sense`, `path` (体-生産物-食料-料理), `paragraph` (段落), `line` (小段落) and `lemma_id`."""
     lines = pl.Series(decode(data).strip().splitlines()[1:], dtype=pl.String)
+    # A spreadsheet puts quotes round the first cell, since it has commas.
+    lines = lines.str.replace_all(r'[" ]*\t[" ]*', "\t").str.strip_chars('" \t')
     entries = lines.str.extract_groups(_ROW).struct.unnest().drop_nulls()
     if entries.height <= _LEAST_SHARE_READ * len(lines):
         raise UserError(

@@ -12,7 +12,14 @@ Moment = Annotated[datetime, AfterValidator(lambda stored: stored.replace(tzinfo
 class Schema(BaseModel):
     """A misspelt field is an error, and a field's docstring appears in the OpenAPI docs."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, from_attributes=True)
+    model_config = ConfigDict(
+        extra="forbid",
+        use_attribute_docstrings=True,
+        from_attributes=True,
+        # JSON allows half of a surrogate pair, which nothing can store or send back. With any
+        # constraint on strings, Pydantic refuses it.
+        str_min_length=0,
+    )
 
 
 class Message(Schema):

@@ -49,7 +49,7 @@ def _read(file: str, text: str, lines_before: int) -> Part:
         )
 
     def comments(start: str) -> pl.Expr:
-        return line.str.contains(f"^# *{start}").cum_sum()
+        return line.str.contains(rf"^#\s*{start}").cum_sum()
 
     def changes(name: str) -> pl.Expr:
         return pl.col(name) != pl.col(name).shift(fill_value=0)
@@ -58,7 +58,7 @@ def _read(file: str, text: str, lines_before: int) -> Part:
         lines.with_columns(
             newdoc=comments("newdoc"),
             newpar=comments("newpar"),
-            document_id=line.str.extract(r"^# *newdoc(?: id *= *)?(.*)").forward_fill(),
+            document_id=line.str.extract(r"^#\s*newdoc(?:\sid\s*=\s*)?(.*)").forward_fill(),
         )
         .with_columns(line.str.split_exact("\t", 9).struct.rename_fields(_FIELDS))
         .unnest("line")

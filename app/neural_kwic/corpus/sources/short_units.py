@@ -42,7 +42,7 @@ _BY_WIDTH = {25: _BCCWJ, 13: _OPEN_CHJ}
 def layout_of(text: str) -> Layout | None:
     """Told by the first line, or by the second under a heading."""
     for line in text[:5_000].lstrip("\n").split("\n")[:2]:
-        cells = line.split("\t")
+        cells = [cell.strip('"') for cell in line.split("\t")]
         for width, layout in _BY_WIDTH.items():
             fits = len(cells) >= width and not any(cells[width:])
             if fits and cells[layout["mark"]] in ("B", "I") and cells[2].isdigit():
@@ -58,9 +58,13 @@ def read_short_units(file: str, blocks: Iterable[str], layout: Layout) -> Iterat
         cells = pl.col("line").str.split("\t").list
         tokens = lines.filter(pl.col("line").str.strip_chars() != "").select(
             "number",
-            is_heading=(pl.col("number") == 1) & ~pl.col("line").str.contains(r"\t[0-9]+\t"),
+            is_heading=(pl.col("number") == 1) & ~pl.col("line").str.contains(r'\t"?[0-9]+"?\t'),
             **{name: cells.get(place, null_on_oob=True) for name, place in layout.items()},
         )
+        # R and spreadsheets can put every cell in quotes. Otherwise a quote is a token.
+        if tokens["mark"].is_in(['"B"', '"I"']).any():
+            bare = pl.col(*layout).str.strip_prefix('"').str.strip_suffix('"')
+            tokens = tokens.with_columns(bare.str.replace(r'^["\\]"$', '"'))
         is_token = pl.col("mark").is_in(["B", "I"]) & pl.col("surface").is_not_null()
         tokens = tokens.with_columns(is_token=is_token.fill_null(False))
         if len(wrong := tokens.filter(~pl.col("is_token") & ~pl.col("is_heading"))["number"]):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from neural_kwic.concordance import containers, delimited
-from neural_kwic.concordance.limits import check_cells
 from neural_kwic.concordance.names import distinct, find_column
 from neural_kwic.concordance.notes import name_rows
+from neural_kwic.concordance.rows import as_columns
 from neural_kwic.concordance.table import stack
 from neural_kwic.concordance.workbooks import workbook_sheets
 from neural_kwic.corpus.sources.part import Part
@@ -90,8 +90,7 @@ def _delimited_rows(data: bytes, is_header: Callable[[list[str]], bool]) -> pl.D
 
 
 def _tabulate(rows: pl.DataFrame) -> pl.DataFrame:
-    header, body = [cell.strip() for cell in rows["cells"][0]], rows.slice(1)
-    check_cells(body.height, len(header))
+    header, body = rows["cells"][0].to_list(), rows.slice(1)
     cells = pl.col("cells").list
     if len(wide := body.filter(cells.slice(len(header)).list.join("") != "")["row"]):
         where = name_rows(wide.to_list())
@@ -99,10 +98,4 @@ def _tabulate(rows: pl.DataFrame) -> pl.DataFrame:
             f"There are more cells than headings in {where.en}. Save the table again from Excel.",
             f"{where.ja}のセルが見出しより多くなっています。Excel で保存し直してください。",
         )
-    names = distinct(name or f"column {number}" for number, name in enumerate(header, 1))
-    table = body.select(
-        cells.get(place, null_on_oob=True).fill_null("").str.strip_chars(" \t").alias(name)
-        for place, name in enumerate(names)
-    )
-    blank = [name for name, typed in zip(names, header, strict=True) if not typed]
-    return table.drop(name for name in blank if (table[name] == "").all())
+    return as_columns(body, header).select(pl.all().str.strip_chars(" \t"))
