@@ -28,13 +28,16 @@ def tsne(vectors: Vectors, start: Vectors, seed: int, progress: Progress) -> Vec
     )
     neighbours, distances = neighbour_graph(vectors, min(round(count), lines - 1), seed)
     shares = neighbour_shares(distances, min(perplexity, (lines - 1) / 3))
-    jitter = np.random.RandomState(seed).normal(0, 0.01, start.shape)
-    layout = np.asarray(1e-4 * (start / start[:, 0].std() + jitter), np.float32, order="C")
+    start = start / start[:, 0].std() + np.random.RandomState(seed).normal(0, 0.01, start.shape)
+    # Lines that start near each other lie together in memory, so neighbours are found in the cache.
+    order = np.lexsort((start[:, 1], np.round(4 * start[:, 0])))
+    place = np.argsort(order)
+    layout = np.asarray(1e-4 * start[order], np.float32, order="C")
     exaggerations = [_EARLY_EXAGGERATION] * round(steps / 7) + [1] * round(steps)
     with ThreadPoolExecutor(1) as beside:
-        gradient = Gradient(neighbours, shares, beside)
+        gradient = Gradient(place[neighbours[order]], shares[order], beside)
         _descend(layout.view(np.complex64).ravel(), gradient, exaggerations, progress)
-    return layout
+    return layout[place]
 
 
 def neighbour_shares(distances: NDArray[np.float32], perplexity: float) -> NDArray[np.float32]:
