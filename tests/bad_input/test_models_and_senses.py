@@ -122,6 +122,12 @@ def test_word_vectors(saved, file):
         assert np.isfinite(words.look_up(["猫", "猫の"], ["猫", "の"])[1]).all()
 
 
+@pytest.mark.parametrize("dimensions", [0, -1, 2**40, 10**30])
+def test_vectors_of_an_impossible_length_are_refused(saved, tmp_path, dimensions):
+    with pytest.raises(UserError, match="not word2vec"):
+        convert_vectors(saved(f"1 {dimensions}\na ".encode(), "a.bin"), tmp_path / "store")
+
+
 @pytest.fixture(scope="module")
 def tiny_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")

@@ -1,5 +1,6 @@
 import csv
 import gzip
+import io
 import lzma
 import unicodedata
 
@@ -10,6 +11,7 @@ from neural_kwic.corpus import layer, merging
 from neural_kwic.corpus.build import build_corpus
 from neural_kwic.corpus.index import Gap
 from neural_kwic.corpus.sources import files
+from neural_kwic.corpus.sources.read import read_file
 from neural_kwic.errors import UserError
 from tests.concordance.samples import quoted, workbook, zipped
 from tests.corpus.samples import AOZORA, CONLLU, TEXT, TOKENS, bccwj, tarred
@@ -79,6 +81,17 @@ def test_sentences_end_after_their_closing_brackets(index):
 
 def test_a_line_of_half_a_million_characters_is_kept_whole(index):
     assert len(index({"a.txt": "猫だ。" * 170_000}).hits("猫")) == 170_000
+
+
+def test_a_very_long_cell_is_shared_among_parts_and_stays_one_document(index):
+    cell = ("猫だ。" + "\u200b" * 150_000) * 3
+    table = f"text,n\n犬だ,1\n{cell},2\n鳥だ,3\n"
+    parts = list(read_file(files.File("a.csv", io.BytesIO(table.encode()))))
+    assert max(len(text) for part in parts for text in part.rows["text"]) <= 200_000
+    assert len(parts) > 1
+    indexed = index({"a.csv": table})
+    assert np.diff(indexed.corpus.starts).tolist() == [2, 9, 2]
+    assert [row["n"] for row in indexed.documents] == ["1", "2", "3"]
 
 
 def test_conllu_keeps_its_own_tokens_lemmas_and_documents(index):

@@ -15,6 +15,7 @@ from neural_kwic.errors import UserError
 from neural_kwic.work import Progress, no_progress
 
 _ROWS_PER_PART = 5_000
+_MOST_DIMENSIONS = 100_000
 _LONGEST_WORD_BYTES = 10_000
 
 
@@ -33,6 +34,8 @@ def _parts(source: Path, file: BinaryIO, progress: Progress) -> Iterator[tuple[l
     done = 0
     try:
         total, dimensions = map(int, file.readline(100).removeprefix(b"\xef\xbb\xbf").split())
+        if not 0 < dimensions <= _MOST_DIMENSIONS:
+            raise ValueError
         rows = (_binary_rows if source.suffix == ".bin" else _text_rows)(file, dimensions)
         while True:
             words, vectors = [], []

@@ -14,7 +14,9 @@ from neural_kwic.errors import UserError
 
 _TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
 _TEXTS = {"", ".txt", ".text", ".md", ".conllu", ".conll", ".tsv"}
-_PIECE = re.compile(r".{1,200000}(?:\n|\Z)|.{1,200000}。|.{1,200000}", re.DOTALL)
+_PIECE_LENGTH = 200_000
+_STRETCH = f".{{1,{_PIECE_LENGTH}}}"
+_PIECE = re.compile(rf"{_STRETCH}(?:\n|\Z)|{_STRETCH}。|{_STRETCH}", re.DOTALL)
 # Text has a stray control character at most; anything else decodes into many.
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\ue000-\uf8ff]")
 
@@ -57,10 +59,14 @@ def _plain_text(name: str, head: str, rest: Iterator[str]) -> Iterator[Part]:
 
 def _in_pieces(table: Part) -> Iterator[Part]:
     """A large table as several parts, so that it is shared among the workers."""
-    piece = pl.col("text").str.len_chars().cast(pl.Int64).cum_sum() // 200_000
-    for _, rows in table.rows.group_by(piece.alias("piece"), maintain_order=True):
-        first = rows["document"][0]
-        yield Part(
-            table.documents.slice(first, rows.height),
-            rows.select(pl.col("document") - first, "text"),
-        )
+    rows, length = table.rows, pl.col("text").str.len_chars().cast(pl.Int64)
+    if rows.select((length > _PIECE_LENGTH).any()).item():
+        pieces = [_PIECE.findall(text) or [""] for text in rows["text"]]
+        rows = rows.with_columns(text=pl.Series(pieces)).explode("text")
+    begun = 0
+    for _, part in rows.group_by(
+        (length.cum_sum() // _PIECE_LENGTH).alias("n"), maintain_order=True
+    ):
+        end = part["document"][-1] + 1
+        yield Part(table.documents[begun:end], part.select(pl.col("document") - begun, "text"))
+        begun = end
