@@ -14,7 +14,7 @@ class Settings(BaseSettings):
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("neural-kwic", appauthor=False))
     database_url: SecretStr | None = None
-    scheduler: str | None = Field(default=None, pattern=r"^(tcp|tls)://[^/\s]+:[0-9]{1,5}$")
+    scheduler: str | None = Field(default=None, pattern=r"^tcp://[\w.-]+:[0-9]{1,5}$")
     dictionary: Path | None = None
     # Each worker holds its own copy of the libraries, about 200 MB.
     workers: int = Field(default=min(4, max(2, os.cpu_count() or 2)), ge=1)

@@ -11,6 +11,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from neural_kwic.disk import is_disk_full
+from tests.accounts.lab import new_account, sign_in, workspace_of
 from tests.jobs.traces import assert_no_strays, marked_text
 from tests.labels.labelling import Labelled
 from tests.postgresql import lacking
@@ -102,4 +103,10 @@ def test_a_full_disk_is_a_clear_error_loses_nothing_and_deleting_frees_it(disk, 
         api.json("POST", f"jobs/{api.read(path)['job']['id']}/retry")
         wait_for(lambda: api.read(path)["status"] == "ready")
         assert_no_strays(server)
+
+        name = new_account(server)
+        # With an empty log, any write needs new space.
+        workspace_of(server).database.forget_deleted()
+        fill(disk)
+        assert sign_in(api, name).is_success
         assert "Traceback" not in server.log.read_text()

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import os
 import pickle
+import socket
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 import dask.config
 import dask.system
@@ -25,13 +27,14 @@ _CONFIG = {
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
 }
+# Its HTTP server starts all the same.
+_NO_DASHBOARD = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 def run_scheduler(address: str) -> None:
     async def run() -> None:
-        quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-        async with _dask.Scheduler(host=address, **quiet) as scheduler:
+        async with _dask.Scheduler(host=address, **_NO_DASHBOARD) as scheduler:
             await scheduler.finished()
 
     with dask.config.set(_CONFIG):
@@ -65,11 +68,21 @@ async def _keep_worker(address: str, prepare: Callable[[], None]) -> None:
     options = {"nthreads": 1, "memory_limit": 0, "plugins": [_WarmUp(pickle.dumps(prepare))]}
     while True:
         try:
-            async with _dask.Nanny(address, **options) as nanny:
+            # Left to itself, a worker would take code from every interface.
+            host = _own_address_towards(address)
+            async with _dask.Nanny(address, host=host, **options, **_NO_DASHBOARD) as nanny:
                 await nanny.finished()
         except (OSError, RuntimeError) as error:
             _log.warning("Waiting for the scheduler at %s. %s", address, error.__cause__ or error)
         await asyncio.sleep(1)
+
+
+def _own_address_towards(address: str) -> str:
+    scheduler = urlsplit(address)
+    # Connecting a datagram socket picks the route, and sends nothing.
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect((scheduler.hostname, scheduler.port))
+        return str(probe.getsockname()[0])
 
 
 class _WarmUp(distributed.WorkerPlugin):
