@@ -1,11 +1,12 @@
 """Settings, each read from an environment variable that starts with NEURAL_KWIC_."""
 
 import os
+import re
 from pathlib import Path
 
 import psutil
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr
+from pydantic import Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -14,7 +15,7 @@ class Settings(BaseSettings):
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("neural-kwic", appauthor=False))
     database_url: SecretStr | None = None
-    scheduler: str | None = Field(default=None, pattern=r"^tcp://[\w.-]+:[0-9]{1,5}$")
+    scheduler: str | None = None
     dictionary: Path | None = None
     # Each worker holds its own copy of the libraries, about 200 MB.
     workers: int = Field(default=min(4, max(2, os.cpu_count() or 2)), ge=1)
@@ -26,6 +27,14 @@ class Settings(BaseSettings):
     wlsp_url: str = (
         "https://raw.githubusercontent.com/masayu-a/WLSP2UniDic/HEAD/BunruiNo_LemmaID.txt"
     )
+
+    @field_validator("scheduler")
+    @classmethod
+    def _check_scheduler(cls, address: str | None) -> str | None:
+        found = re.fullmatch(r"tcp://[\w.-]+:([0-9]{1,5})", address or "")
+        if address is not None and not (found and 0 < int(found[1]) < 2**16):
+            raise ValueError("write it like tcp://127.0.0.1:8786")
+        return address
 
     @property
     def models_dir(self) -> Path:

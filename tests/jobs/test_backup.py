@@ -101,6 +101,8 @@ def test_a_backup_replaces_no_other_file_and_needs_something_to_save(backup, tmp
     (tmp_path / "thesis.docx").write_text("mine")
     with pytest.raises(UserError, match="is not a backup"):
         back_up(Settings(data_dir=backup.parent / "data"), tmp_path / "thesis.docx", no_progress)
+    with pytest.raises(UserError, match="no folder"):
+        back_up(Settings(data_dir=backup.parent / "data"), tmp_path / "no" / "a.zip", no_progress)
     with pytest.raises(UserError, match="no data"):
         back_up(Settings(data_dir=tmp_path / "mistyped"), tmp_path / "a.zip", no_progress)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -38,6 +38,10 @@ _LEFT_OUT = {
 
 def back_up(database: Database, target: Path, progress: Progress = no_progress) -> None:
     """As of one moment. Files are whole before a row names them, and none goes while this reads."""
+    if not target.parent.is_dir():
+        raise UserError(
+            f"There is no folder {target.parent}.", f"{target.parent} というフォルダはありません。"
+        )
     if target.exists() and not _is_backup(target):
         raise UserError(
             f"{target} exists and is not a backup. Choose another name.",
