@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import delete
 
+from neural_kwic.errors import UserError
 from neural_kwic.services import corpora
 from neural_kwic.services.concordances import add_example, delete_concordance, list_concordances
 from neural_kwic.services.map_jobs import projection_job_id, start_projection
@@ -37,6 +38,15 @@ def test_a_folder_whose_row_never_came_goes_but_not_while_it_is_being_made(works
         assert list(workspace.concordances_dir.iterdir()) == [other]
     assert not other.exists()
     assert not notes(workspace)
+
+
+def test_adding_a_corpus_clears_away_one_that_was_killed(workspace, tmp_path):
+    folder = corpora.corpus_folder(workspace, "0123")
+    with dying(), pending.making(workspace.database, folder.path):
+        folder.index.mkdir()
+    with pytest.raises(UserError):
+        corpora.add_corpus(workspace, "a", [tmp_path / "missing.txt"])
+    assert not folder.path.exists()
 
 
 def test_what_was_committed_before_a_kill_stays(workspace):

@@ -53,6 +53,8 @@ def add_corpus(
     progress: Progress = no_progress,
 ) -> CorpusInfo:
     """Index files of this machine now. Until that is done, the corpus is nowhere to be seen."""
+    # Without a server, nothing else would clear away a run that was killed.
+    pending.sweep(workspace.database)
     files = list_files(paths)
     # A data folder inside the source folder holds no sources.
     files = {path: each for path, each in files.items() if workspace.root not in path.parents}
