@@ -28,11 +28,7 @@ def call_isolated(
     function: Callable[[bytes], _Result], data: bytes, most_bytes: int, most_seconds: float
 ) -> _Result:
     """The function's result or UserError. The seconds are the processor's, not the clock's."""
-    try:
-        reader = _idle.pop()
-        reader.retirement.cancel()
-    except IndexError:
-        reader = _Reader()
+    reader = _free_reader()
     try:
         result = reader.call(function, data, most_bytes, most_seconds)
     except BaseException:
@@ -50,14 +46,14 @@ class _Reader:
     retirement: threading.Timer
 
     def __init__(self) -> None:
-        self._child = subprocess.Popen(
+        self.child = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self._calls = cast(IO[bytes], self._child.stdin)
-        self._results = cast(IO[bytes], self._child.stdout)
+        self._calls = cast(IO[bytes], self.child.stdin)
+        self._results = cast(IO[bytes], self.child.stdout)
         # In a virtual environment on Windows, the child is only a launcher.
         self._process = psutil.Process(pickle.load(self._results))
 
@@ -99,10 +95,22 @@ class _Reader:
         with suppress(psutil.Error):
             self._process.kill()
         with suppress(OSError):
-            self._child.communicate()
+            self.child.communicate()
 
 
 _idle: list[_Reader] = []
+
+
+def _free_reader() -> _Reader:
+    with suppress(IndexError):
+        while True:
+            reader = _idle.pop()
+            reader.retirement.cancel()
+            # Ctrl+C in a notebook ends it too.
+            if reader.child.poll() is None:
+                return reader
+            reader.stop()
+    return _Reader()
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:
