@@ -11,7 +11,7 @@ from tests.accounts.lab import sign_in, stranger
 from tests.postgresql import postgresql
 from tests.server import Server
 
-FORMATS = ["format-1.zip"]
+FORMATS = ["format-1.zip", "format-2.zip"]
 # Not stored: the port is in each URL, and later versions offer more facets.
 MAY_DIFFER = {"url", "facets"}
 
