@@ -2,13 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
 
 from neural_kwic.analysis.clusters import cluster
-from neural_kwic.analysis.kmeans import best_of_starts, settle, silhouette, squared_distances
 from neural_kwic.analysis.lasso import inside
 from neural_kwic.analysis.neighbours import neighbour_graph
 from neural_kwic.analysis.projections import pca, project
@@ -30,21 +28,6 @@ def test_k_is_found_and_clusters_are_numbered_by_size():
     found = cluster(vectors, None, seed=0)
     assert adjusted_rand_score(truth, found.clusters) == 1
     assert np.bincount(found.clusters).tolist() == [120, 80, 50, 30]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_k_means_and_its_silhouette_are_scikit_learns(seed):
-    vectors, _ = blobs([60] * 5, spread=2)
-    theirs = KMeans(6, n_init=4, random_state=seed).fit_predict(vectors)
-    assert np.array_equal(best_of_starts(vectors, 6, 4, seed)[1], theirs)
-    found = silhouette(np.sqrt(squared_distances(vectors, vectors)), theirs)
-    assert found == pytest.approx(silhouette_score(vectors, theirs), abs=1e-4)
-
-
-def test_a_centre_that_no_line_is_near_gets_lines_again():
-    vectors, _ = blobs([30, 30])
-    _, clusters = settle(vectors, np.vstack([vectors[:2], 100 * vectors[2]]))
-    assert np.bincount(clusters, minlength=3).all()
 
 
 def test_typicality_is_the_cosine_with_the_centre_of_the_cluster():

@@ -85,7 +85,7 @@ def test_help_needs_no_heavy_library_and_mapping_no_torch():
 def test_a_map_outside_the_server_waits_for_no_library_that_it_does_not_use():
     lines = "[{'left': word, 'key': '見る'} for word in '山川海空花木鳥魚雨雪風月']"
     loaded = imported_by(f"import neural_kwic; neural_kwic.analyze({lines}).table")
-    assert {"sklearn", "scipy.stats", "sqlalchemy", "matplotlib", "loky"}.isdisjoint(loaded)
+    assert {"sqlalchemy", "fastapi", "matplotlib", "loky"}.isdisjoint(loaded)
 
 
 def test_many_lines_get_from_workers_the_vectors_that_they_get_here(monkeypatch):

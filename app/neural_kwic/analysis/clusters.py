@@ -1,4 +1,4 @@
-"""A view's clusters: K-means, with K chosen by silhouette."""
+"""K-means, with K chosen by silhouette."""
 
 from dataclasses import dataclass
 
@@ -8,15 +8,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from neural_kwic.analysis.facets import Facet
-from neural_kwic.analysis.kmeans import best_of_starts, settle, silhouette, squared_distances
-from neural_kwic.analysis.vectors import (
-    Rows,
-    Vectors,
-    distinct,
-    group_sums,
-    sample_rows,
-    unit_length,
-)
+from neural_kwic.analysis.vectors import Vectors, distinct, group_sums, sample_rows, unit_length
 from neural_kwic.errors import UserError
 
 MAX_CLUSTERS = 200
@@ -48,6 +40,8 @@ class Clustering:
 
 def cluster(vectors: Vectors, count: int | None, seed: int) -> Clustering:
     """At most `count` clusters: there cannot be more than there are different lines."""
+    import sklearn.cluster  # noqa: F401 (thread limits reach only libraries that are loaded)
+
     # One thread adds up in the same order every time, and never spins while a busy core lags.
     with threadpool_limits(1):
         return _cluster(vectors, count, seed)
@@ -55,7 +49,7 @@ def cluster(vectors: Vectors, count: int | None, seed: int) -> Clustering:
 
 def _cluster(vectors: Vectors, count: int | None, seed: int) -> Clustering:
     different, _ = distinct(vectors)
-    count = min(count, len(different)) if count else _choose_count(vectors, different, seed)
+    count = min(count, len(different)) if count else _choose_count(vectors[different], seed)
     if count > MAX_CLUSTERS:
         raise UserError(
             f"{count} clusters are too many to read. Ask for at most {MAX_CLUSTERS}.",
@@ -68,21 +62,32 @@ def _cluster(vectors: Vectors, count: int | None, seed: int) -> Clustering:
     return Clustering(clusters, np.einsum("ij,ij->i", vectors, centres[clusters]))
 
 
-def _kmeans(vectors: Vectors, different: Rows, count: int, seed: int) -> Rows:
+def _kmeans(
+    vectors: Vectors, different: NDArray[np.intp], count: int, seed: int
+) -> NDArray[np.int32]:
     """Try several starts on a sample, and let the best one settle on every line."""
-    sample = vectors[different[sample_rows(len(different), _LINES_TO_START_FROM, seed)]]
-    centres, _ = best_of_starts(sample, count, _STARTS, seed)
-    return settle(vectors, centres, tolerance=1e-2)[1]
+    from sklearn.cluster import KMeans
+
+    sample = different[sample_rows(len(different), _LINES_TO_START_FROM, seed)]
+    start = KMeans(count, n_init=_STARTS, random_state=seed).fit(vectors[sample])
+    settled = KMeans(count, init=start.cluster_centers_, n_init=1, tol=1e-2).fit(vectors)
+    clusters: NDArray[np.int32] = settled.labels_
+    return clusters
 
 
-def _choose_count(vectors: Vectors, different: Rows, seed: int) -> int:
-    most = min(_MOST_AUTOMATIC, max(2, len(different) // _LINES_PER_AUTOMATIC_CLUSTER))
-    if len(different) <= most:
+def _choose_count(vectors: Vectors, seed: int) -> int:
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import euclidean_distances, silhouette_score
+
+    most = min(_MOST_AUTOMATIC, max(2, len(vectors) // _LINES_PER_AUTOMATIC_CLUSTER))
+    if len(vectors) <= most:
         return 1
-    sample = vectors[different[sample_rows(len(different), _LINES_TO_CHOOSE_K, seed)]]
-    distances = np.sqrt(squared_distances(sample, sample))
+    sample = vectors[sample_rows(len(vectors), _LINES_TO_CHOOSE_K, seed)]
+    distances = euclidean_distances(sample)
     scores = {
-        count: silhouette(distances, best_of_starts(sample, count, 1, seed)[1])
+        count: silhouette_score(
+            distances, KMeans(count, random_state=seed).fit_predict(sample), metric="precomputed"
+        )
         for count in range(2, most + 1)
     }
     best = max(scores.values())

@@ -17,6 +17,8 @@ from neural_kwic.text.windows import plain
 
 TableFormat = Literal["csv", "xlsx"]
 
+_CONTEXT_COLUMN_WIDTH = 50
+
 
 def export_table(
     concordance: Concordance,
@@ -60,10 +62,43 @@ def to_csv(table: pl.DataFrame) -> bytes:
 
 
 def to_xlsx(table: pl.DataFrame) -> bytes:
-    from neural_kwic.concordance.workbook import workbook_bytes
+    import xlsxwriter
 
     check_lines(table.height)
-    return workbook_bytes(spill_long_cells(_text_as_strings(table)))
+    table = spill_long_cells(_text_as_strings(table))
+    # By way of text, 0.1 in single precision does not become 0.10000000149.
+    table = table.with_columns(pl.col(pl.Float32).cast(pl.String).cast(pl.Float64))
+    table = table.with_columns(
+        pl.col(pl.String).replace("", None), pl.col(pl.Float64).fill_nan(None)
+    )
+    file = io.BytesIO()
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}
+    with xlsxwriter.Workbook(file, options) as workbook:
+        sheet = workbook.add_worksheet("KWIC")
+        bold = workbook.add_format({"bold": True})
+        # In a text column, a cell stays text when it is edited too.
+        looks: dict[str, tuple[int, dict[str, object]]] = {
+            "left": (_CONTEXT_COLUMN_WIDTH, {"align": "right"}),
+            "key": (12, {"align": "center", "bold": True}),
+            "right": (_CONTEXT_COLUMN_WIDTH, {}),
+        }
+        for position, column in enumerate(table):
+            if column.dtype == pl.String:
+                width, style = looks.get(column.name, (14, {}))
+                text = workbook.add_format({"num_format": "@", **style})
+                sheet.set_column(position, position, width, text)
+            sheet.write_string(0, position, column.name, bold)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, table.height, table.width - 1)
+        writers = [
+            sheet.write_number if dtype.is_numeric() else sheet.write_string
+            for dtype in table.dtypes
+        ]
+        for number, row in enumerate(table.iter_rows(), 1):
+            for position, cell in enumerate(row):
+                if cell is not None:
+                    writers[position](number, position, cell)
+    return file.getvalue()
 
 
 def _text_as_strings(table: pl.DataFrame) -> pl.DataFrame:

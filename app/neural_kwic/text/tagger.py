@@ -34,8 +34,8 @@ def _tagger(output: str = "-Owakati") -> fugashi.GenericTagger:
             )
         except RuntimeError as error:
             raise UserError(
-                f"{folder} is not a UniDic folder. Check NEURAL_KWIC_DICTIONARY.",
-                f"{folder} は UniDic のフォルダではありません。NEURAL_KWIC_DICTIONARY を確認してください。",
+                "NEURAL_KWIC_DICTIONARY does not name a UniDic folder.",
+                "NEURAL_KWIC_DICTIONARY に指定されたフォルダは UniDic ではありません。",
             ) from error
     return taggers[output]
 
