@@ -1,9 +1,11 @@
 """Help, start-up, and the first work after it."""
 
 import statistics
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 from benchmarks.features.bench import Bench, Row
 from benchmarks.features.maps import through_page, through_rest
@@ -13,6 +15,9 @@ from benchmarks.harness import show_seconds, timed
 from neural_kwic.cli.main import app
 from tests.server import Server
 
+# About as long as it takes to find a file.
+_PAUSE = 5
+
 
 def start(bench: Bench) -> Iterator[Row]:
     yield Row("`--help`", cli=_help(bench))
@@ -21,25 +26,17 @@ def start(bench: Bench) -> Iterator[Row]:
     yield Row("`--help` of the slowest subcommand", cli=max(_help(bench, *c) for c in commands))
 
     export = bench.input("small")
-    page, rest = _cold_page(bench), _cold_rest(bench)
+    page, rest = _cold_page(bench, 0), _cold_rest(bench, 0)
     with Notebook(bench.scratch) as notebook:
         importing = notebook.run("from neural_kwic import analyze")
-        python = [notebook.run("analyze(export)", export=export) for _ in range(2)]
-    yield Row(
-        "Start: to the home page, `/healthz`, or the end of `import`",
-        page[0],
-        rest[0],
-        None,
-        importing,
-    )
+        python = _pair(*(notebook.run("analyze(export)", export=export) for _ in range(2)))
+    title = "Start: to the home page, `/healthz`, or the end of `import`"
+    yield Row(title, page[0], rest[0], None, importing)
     yield Row("The first request (the second)", rest=_pair(*rest[1:3]))
-    yield Row(
-        "A small map straight after the start (the second)",
-        _pair(*page[1:]),
-        _pair(*rest[3:]),
-        None,
-        _pair(*python),
-    )
+    title = "A small map straight after the start (the second)"
+    yield Row(title, _pair(*page[1:]), _pair(*rest[3:]), None, python)
+    page, rest = _cold_page(bench, _PAUSE), _cold_rest(bench, _PAUSE)
+    yield Row(f"The same, {_PAUSE} s after the start", _pair(*page[1:]), _pair(*rest[3:]))
 
 
 def _help(bench: Bench, *command: str) -> float:
@@ -50,25 +47,22 @@ def _pair(first: float, second: float) -> str:
     return f"{show_seconds(first)} ({show_seconds(second)})"
 
 
-def _new_server(bench: Bench, name: str) -> Server:
-    (bench.scratch / name).mkdir()
-    return Server(bench.scratch / name)
-
-
-def _cold_rest(bench: Bench) -> list[float]:
+def _cold_rest(bench: Bench, pause: int) -> list[float]:
     begun = time.perf_counter()
-    with _new_server(bench, "rest") as server:
+    with Server(Path(tempfile.mkdtemp(dir=bench.scratch))) as server:
         seconds = [time.perf_counter() - begun]
         seconds += [timed(server.api.read, "concordances")[0] for _ in range(2)]
+        time.sleep(pause)
         return seconds + [through_rest(server, bench.input("small")).finished for _ in range(2)]
 
 
-def _cold_page(bench: Bench) -> list[float]:
+def _cold_page(bench: Bench, pause: int) -> list[float]:
     """The browser is running already."""
     with closing(Tab(bench.playwright)) as tab:
         begun = time.perf_counter()
-        with _new_server(bench, "page") as server:
+        with Server(Path(tempfile.mkdtemp(dir=bench.scratch))) as server:
             tab.url = server.url
             tab.open("/")
             seconds = [time.perf_counter() - begun]
+            time.sleep(pause)
             return seconds + [through_page(tab, bench.input("small")).finished for _ in range(2)]
