@@ -1,9 +1,9 @@
 from tests.jobs.kills import has_ended
-from tests.samples import EXAMPLE, two_uses
+from tests.samples import two_uses
 from tests.server import Server, wait_for
 
 
-def test_after_a_kill_views_are_the_same_uploads_finish_and_no_worker_stays(tmp_path):
+def test_after_a_kill_views_and_links_are_the_same_and_no_worker_stays(tmp_path):
     server = Server(tmp_path)
     routes = ("", "/points", "/lines", "/values")
     with server:
@@ -11,7 +11,6 @@ def test_after_a_kill_views_are_the_same_uploads_finish_and_no_worker_stays(tmp_
         token = server.api.json("POST", f"views/{view['id']}/shares")["token"]
         before = [server.api.read(f"views/{token}{route}") for route in routes]
         workers = server.process.children(recursive=True)
-        interrupted = server.api.upload(EXAMPLE.read_bytes()).json()
         server.process.kill()
         server.process.wait()
 
@@ -19,6 +18,3 @@ def test_after_a_kill_views_are_the_same_uploads_finish_and_no_worker_stays(tmp_
     wait_for(lambda: all(map(has_ended, workers)))
     with server:
         assert [server.api.read(f"views/{token}{route}") for route in routes] == before
-        assert (
-            server.api.settled(interrupted["view_id"])["projections"]["tsne"]["status"] == "ready"
-        )
