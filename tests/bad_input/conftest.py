@@ -2,7 +2,6 @@ import pytest
 
 from neural_kwic.senses.installation import Installation
 from neural_kwic.settings import Settings
-from tests.corpus.conftest import index  # noqa: F401
 from tests.senses.thesaurus import table
 
 

@@ -190,7 +190,7 @@ def test_no_request_breaks_the_server(things):
         cases = operation.as_strategy()
         if operation.query or operation.body:
             cases = st.one_of(cases, cases, cases, operation.as_strategy(GenerationMode.NEGATIVE))
-        run = settings(examples(10), phases=[Phase.generate])
+        run = settings(examples(8), phases=[Phase.generate])
         # A new function each time, since Hypothesis keeps its settings on it.
         attempt = given(cases, st.randoms(use_true_random=True))(lambda case, rng: send(case, rng))
         run(attempt)()

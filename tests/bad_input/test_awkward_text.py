@@ -3,6 +3,9 @@
 import pytest
 
 from neural_kwic.corpus.metadata import join_metadata, read_metadata
+from neural_kwic.corpus.sources.aozora import read_aozora
+from neural_kwic.corpus.sources.tables import read_table
+from neural_kwic.corpus.tagging import compose
 from neural_kwic.errors import TooLargeError
 from tests.bad_input.damage import result_or_message
 from tests.concordance.samples import read, zipped
@@ -22,14 +25,6 @@ CONCORDANCES = {
     "combining marks": f"a{MARKS},b\nc,d",
     "spaces": "a\t" + " " * N + "1x\tb\n" + "1" * N + "x\tb\tc",
 }
-SOURCES = {
-    "nested notes": (
-        "a.txt",
-        "テキスト中に現れる記号について\n\n" + "［＃" * (N // 4) + "］" * (N // 4),
-    ),
-    "combining marks": ("a.txt", "あ" + MARKS[: N // 2]),
-    "a wide table": ("a.csv", "text" + ",a" * N + "\n猫"),
-}
 
 
 @pytest.mark.parametrize("name", CONCORDANCES)
@@ -38,10 +33,19 @@ def test_concordances(name):
         read(CONCORDANCES[name])
 
 
-@pytest.mark.parametrize("name", SOURCES)
-def test_corpus_sources(index, name):
+def test_notes_within_notes():
     with result_or_message():
-        index(dict([SOURCES[name]]))
+        assert read_aozora("題\n\n猫" + "［＃" * N + "］" * N)[1].startswith("猫")
+
+
+def test_a_long_run_of_combining_marks():
+    with result_or_message():
+        assert compose("か\u3099" + MARKS).startswith("が")
+
+
+def test_a_corpus_table_with_too_many_columns_is_refused():
+    with result_or_message(), pytest.raises(TooLargeError, match="16,384 columns"):
+        read_table(("text" + ",a" * 16_384 + "\n猫").encode(), ["text"])
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_missing_corpus_gets_one_message_with_the_names_there_are(sweets):
 
 
 def test_text_that_is_not_unicode_is_refused_as_invalid(sweets):
-    with pytest.raises(ValidationError, match="surrogates"):
+    with pytest.raises(ValidationError, match="valid string"):
         neural_kwic.query("甘味", "\ud800")
 
 
