@@ -1,3 +1,5 @@
+import { openDialog } from "./dialog.js";
+import { h } from "./dom.js";
 import { language, t } from "./i18n.js";
 
 export const root = new URL("../../", import.meta.url);
@@ -52,12 +54,26 @@ export async function respond(url, options = {}) {
     throw new ApiError(message, 0);
   });
   if (response.ok) return response;
+  if (response.status === 401 && document.getElementById("sign-out")) askToSignIn();
   const body = await response.json().catch(() => ({}));
   const unexpected = t(
     "The server failed unexpectedly.",
     "サーバーで予期しないエラーが起きました。",
   );
   throw new ApiError(body.detail ?? unexpected, response.status, body);
+}
+
+/** It cannot be dismissed, or labelling would seem to go on while nothing is saved. */
+function askToSignIn() {
+  if (document.getElementById("signed-out")) return;
+  const why = t(
+    "Your last action was not saved. All before it was.",
+    "最後の操作は保存されていません。それより前の作業は保存されています。",
+  );
+  const onclick = () => location.reload();
+  const again = h("button.primary", { onclick }, t("Sign in again", "もう一度ログインする"));
+  const title = t("You have been signed out", "ログインが切れました");
+  openDialog(title, [h("p", { id: "signed-out" }, why), again], { onclose: onclick });
 }
 
 /** Wraps `work(signal, ...)` so that a new call aborts the last, and no stale reply is shown. */

@@ -46,6 +46,46 @@ def test_a_copy_has_the_links_lines_map_and_labels_and_outlives_the_original(lab
     assert teacher.get(f"views/{own['id']}").status_code == 404
 
 
+def test_a_copy_has_the_label_scheme_and_the_sample_though_no_line_is_labelled(lab, teacher):
+    view, student = teacher.map(two_uses(), projection="pca"), new_user(lab)
+    labels = f"views/{view['id']}/labels"
+    teacher.json("POST", f"{labels}/columns", json={"name": "語義"})
+    for label in ("食", "予定", "その他"):
+        named = {"column": "語義", "label": label}
+        teacher.json("POST", f"{labels}/definitions", json=named)
+        teacher.json("PATCH", f"{labels}/definitions", json=named | {"note": f"{label}の定義"})
+    teacher.json("PUT", f"{labels}/sample", json={"size": 10})
+    teacher.json(
+        "PUT", f"{labels}/exclusions", json={"selection": {"lines": "2"}, "reason": "吸収"}
+    )
+    for cut in (3, None):
+        token, own = copy(teacher, student, view, context_characters=cut)
+        for route in (
+            "labels/summary?column=語義",
+            "values?facet=line.draw",
+        ):
+            seen, kept = (
+                student.json("GET", f"views/{each}/{route}") for each in (token, own["id"])
+            )
+            assert kept == seen
+        reasons = student.read(f"views/{own['id']}/values", facet="line.excluded")
+        assert (reasons["values"], reasons["excluded"]) == (["", "✓" if cut else "吸収"], [1])
+    columns = student.get(f"views/{own['id']}/labels/columns").text
+    assert columns.index("食の定義") < columns.index("予定の定義") < columns.index("その他の定義")
+
+
+def test_a_cut_link_does_not_confirm_a_guess_at_what_it_hides(lab, teacher):
+    path = "views/" + teacher.map(two_uses(), projection="pca")["id"]
+    token = teacher.json("POST", f"{path}/shares", json={"context_characters": 3})["token"]
+
+    def likeness(view, sentence):
+        return teacher.read(f"{view}/placement", sentence=sentence)["neighbours"][0]["similarity"]
+
+    whole, shown = "食べた肉が胃で【消化】されて吸収される。", "が胃で【消化】されて"
+    assert likeness(path, whole) > 0.999
+    assert likeness(f"views/{token}", shown) > 0.999 > likeness(f"views/{token}", whole)
+
+
 def test_the_copy_of_a_cut_link_holds_nothing_that_was_cut_off(lab, teacher):
     view, student = labelled_view(teacher), new_user(lab)
     token, own = copy(teacher, student, view, context_characters=3)

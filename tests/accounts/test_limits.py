@@ -3,6 +3,7 @@
 import io
 import socket
 import zipfile
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from neural_kwic.errors import TooManyError
 from neural_kwic.services.accounts.quotas import MOST_UNFINISHED_JOBS, admit_job
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.settings import Settings
-from tests.accounts.lab import new_user, workspace_of
+from neural_kwic.store.accounts import AccountRow
+from tests.accounts.lab import new_account, new_user, sign_in, stranger, workspace_of
 from tests.samples import tsv, two_uses
 from tests.senses.thesaurus import table
 from tests.server import wait_for
@@ -61,8 +63,24 @@ def test_the_quota_counts_what_a_small_file_will_grow_into(lab):
     wait_for(lambda: user.read("account")["stored_mb"] < 30)
 
 
-def test_jobs_go_to_the_least_busy_owner_and_no_account_runs_more_than_two(tmp_path):
+def test_queued_jobs_stop_once_those_before_them_have_filled_the_quota(lab):
+    user = new_user(lab)
+    view = user.map(two_uses(), projection="pca")
+    fill(lab, view, 30)
+    user.json("PUT", f"views/{view['id']}/projections/tsne")
+    assert "quota" in user.settled(view["id"])["projections"]["tsne"]["error"]["en"]
+
+
+@pytest.fixture
+def server(tmp_path):
+    """Nothing runs its jobs. The ids of its two accounts are a and b."""
     server = Workspace(Settings(data_dir=tmp_path))
+    with server.database.transaction() as session:
+        session.add_all(AccountRow(id=name, name=name, password_hash="") for name in "ab")
+    return server
+
+
+def test_jobs_go_to_the_least_busy_owner_and_no_account_runs_more_than_two(server):
     for job in ("a1", "a2", "a3", "b1", "b2"):
         server.of(job[0]).jobs.submit(job, "kind")
     claimed = list(iter(server.jobs.claim, None))
@@ -71,8 +89,7 @@ def test_jobs_go_to_the_least_busy_owner_and_no_account_runs_more_than_two(tmp_p
     assert server.jobs.claim()[0].id == "a3"
 
 
-def test_only_an_account_has_a_limit_on_its_jobs(tmp_path):
-    server = Workspace(Settings(data_dir=tmp_path))
+def test_only_an_account_has_a_limit_on_its_jobs(server):
     for number in range(MOST_UNFINISHED_JOBS):
         server.jobs.submit(f"laptop{number}", "kind")
         server.of("a").jobs.submit(f"a{number}", "kind")
@@ -120,3 +137,12 @@ def test_a_stranger_is_refused_before_sending_a_file(lab, path):
         head = f"POST /api/v1/{path} HTTP/1.1\r\nHost: lab\r\nContent-Length: 500000000\r\n"
         connection.sendall(f"{head}Content-Type: multipart/form-data; boundary=b\r\n\r\n".encode())
         assert connection.recv(100).startswith(b"HTTP/1.1 401")
+
+
+def test_stalled_sign_ins_hold_up_nobody_at_their_address(lab):
+    head = b"POST /api/v1/session HTTP/1.1\r\nHost: lab\r\nContent-Length: 50\r\n\r\n{"
+    with ExitStack() as stalled:
+        for _ in range(8):
+            stalled.enter_context(socket.create_connection(("127.0.0.1", int(lab.port)))).send(head)
+        assert sign_in(stranger(lab), new_account(lab)).status_code == 204
+        assert stranger(lab).get(f"{lab.url}/sign-in").status_code == 200

@@ -10,7 +10,8 @@ from neural_kwic.cli.main import app
 from neural_kwic.concordance.write import to_xlsx
 from neural_kwic.errors import UserError
 from neural_kwic.services.accounts.class_lists import read_class_list
-from tests.accounts.lab import PASSWORD, new_account, new_user, sign_in, stranger
+from neural_kwic.services.concordances import add_example
+from tests.accounts.lab import PASSWORD, new_account, new_user, sign_in, stranger, workspace_of
 from tests.change.texts import upload
 from tests.samples import csv_rows, two_uses
 from tests.server import NEURAL_KWIC, Server
@@ -51,9 +52,12 @@ def test_the_first_account_closes_a_running_server_and_inherits_nothing_unasked(
         assert teacher.read(f"{path}/lines") == lines
         assert teacher.read(f"{path}/breakdowns", facet="R1.lemma")
 
-        assert run(server, "users", "remove", "teacher", typed="n\n").exit_code == 1
+        run(server, "users", "remove", "teacher", "--keep")
+        teacher = new_user(server)
+        run(server, "users", "adopt", teacher.name)
+        assert run(server, "users", "remove", teacher.name, typed="n\n").exit_code == 1
         assert teacher.get(path).status_code == 200
-        run(server, "users", "remove", "teacher", "--yes")
+        run(server, "users", "remove", teacher.name, "--yes")
         assert not list((server.data_dir / "concordances").iterdir())
         assert teacher.get("concordances").status_code == 401
 
@@ -65,10 +69,11 @@ def test_a_class_list_makes_accounts_once_and_hands_out_their_passwords(lab, tmp
     )
     run(lab, "users", "import", roster, "--out", handout)
     rows = csv_rows(handout.read_bytes())
-    assert [row["user"] for row in rows] == ["0012", "b0013"]
+    assert [row["user"] for row in rows] == ["0012", "Ｂ0013"]
+    assert list(rows[0]) == ["user", "password", "氏名"]
     assert handout.stat().st_mode & 0o077 == 0
 
-    roster.write_text("user\n0012\n0014\n")
+    roster.write_text("user\n12\n0014\n")
     with pytest.raises(FileExistsError):
         run(lab, "users", "import", roster, "--out", handout)
     run(lab, "users", "import", roster, "--out", tmp_path / "late.csv")
@@ -76,12 +81,26 @@ def test_a_class_list_makes_accounts_once_and_hands_out_their_passwords(lab, tmp
     assert [row["user"] for row in late] == ["0014"]
     for row in csv_rows(handout.read_bytes()) + late:
         assert sign_in(stranger(lab), row["user"], row["password"]).status_code == 204
-    assert "0014\t0.0 MB" in run(lab, "users", "list").stdout
+    assert "14\t0.0 MB" in run(lab, "users", "list").stdout
 
 
 def test_a_class_list_may_be_a_workbook_with_any_heading():
     workbook = to_xlsx(pl.DataFrame({"組": ["A", "A"], "受講者": ["s01", "s02"]}))
-    assert read_class_list(workbook, "受講者") == ["s01", "s02"]
+    assert read_class_list(workbook, "受講者").people["user"].to_list() == ["s01", "s02"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No,学籍番号,氏名\n1,0012,甲\n2,0013,乙\n3,,\n,合計,2名\n出力日 2027/1/2,,\n",
+        "学籍番号,氏名\n0012,甲\n学籍番号,氏名\n0013,乙\n以上 2名,\n",
+        "氏名,学籍番号/Student ID\n甲,0012\n乙,0013\n",
+        "担当,氏名\n学籍No.,氏名,学部\n0012,甲,文\n0013,乙,文\n",
+        '学籍番号,氏名\n"=""0012""",甲\n\'0013,乙\n',
+    ],
+)
+def test_a_registrars_list_gives_its_students_and_nobody_else(text):
+    assert read_class_list(text.encode()).people["user"].to_list() == ["0012", "0013"]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +108,6 @@ def test_a_class_list_may_be_a_workbook_with_any_heading():
     [
         ("s01\ns02\n", "No column is headed"),
         ("user\ns01\nS01\n", "twice"),
-        ("id,組\n,A\n", "user name"),
     ],
 )
 def test_an_unclear_class_list_names_the_cause(text, cause):
@@ -108,6 +126,15 @@ def test_a_name_is_given_once_and_a_reset_lets_a_locked_out_user_in(lab):
     assert user.get("account").status_code == 401
     token = run(lab, "users", "token", user.name).stdout.strip()
     assert stranger(lab, Authorization=f"Bearer {token}").read("account")["name"] == user.name
+
+
+def test_an_upload_that_outlasts_its_account_stores_nothing(lab):
+    name, server = new_account(lab), workspace_of(lab)
+    own, before = server.of(server.account(name).id), set(server.concordances_dir.iterdir())
+    run(lab, "users", "remove", name)
+    with pytest.raises(UserError, match="removed"):
+        add_example(own)
+    assert set(server.concordances_dir.iterdir()) == before
 
 
 def test_corpus_names_are_each_users_own_and_commands_act_for_the_named_user(lab):

@@ -49,7 +49,8 @@ def list_corpora() -> None:
         typer.echo(f"{each.name}\t{size}")
     if not corpora:
         typer.echo(
-            "There are no corpora. Add one with: neural-kwic corpus add NAME PATH\nOn a server with accounts, NEURAL_KWIC_USER says whose are listed.",
+            "There are no corpora. Add one with: neural-kwic corpus add NAME PATH\n"
+            "On a server with accounts, NEURAL_KWIC_USER says whose are listed.",
             err=True,
         )
 

@@ -38,10 +38,16 @@ def import_class(
     """Make an account for everyone on a class list who has none."""
     from neural_kwic.services.accounts.class_lists import add_class, read_class_list
 
-    workspace, names = _workspace(), read_class_list(file.read_bytes(), column)
-    made = add_class(workspace, names, out)
-    where = f" The new passwords are in {out}." if made else ""
-    typer.echo(f"Accounts made: {made}. Already there: {len(names) - made}.{where}", err=True)
+    workspace, listed = _workspace(), read_class_list(file.read_bytes(), column)
+    made = add_class(workspace, listed, out)
+    for row in listed.left_out:
+        typer.echo(f"Left out, with no user name: {row}", err=True)
+    had = listed.people.height - len(made)
+    typer.echo(
+        f"From the column “{listed.heading}”: {len(made)} new, {had} already there.", err=True
+    )
+    if made:
+        typer.echo(f"{', '.join(made)}\nTheir passwords are in {out}.", err=True)
     _mention_unowned(workspace)
 
 
@@ -86,19 +92,23 @@ def adopt(name: Name) -> None:
 
     workspace = _workspace()
     things = _count(workspace)
-    belongings.adopt(workspace, workspace.account(name))
+    belongings.hand_over(workspace, workspace.account(name).id)
     typer.echo(f"Gave {name} {things or 'nothing, since everything has an owner'}.", err=True)
 
 
 @app.command()
 def remove(
-    name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False
+    name: Name,
+    keep: Annotated[bool, Option("--keep", help="Keep what it stored, with no owner.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Delete an account, and all that it stored."""
-    from neural_kwic.services.accounts.belongings import remove_account
+    from neural_kwic.services.accounts.belongings import hand_over, remove_account
 
     workspace = _workspace()
     account = workspace.account(name)
+    if keep:
+        hand_over(workspace.of(account.id), workspace.owner_id)
     if (things := _count(workspace.of(account.id))) and not yes:
         typer.confirm(f"Delete {name} for good, with {things}?", abort=True, err=True)
     remove_account(workspace, account)

@@ -8,9 +8,13 @@ from neural_kwic.errors import UserError
 _INSTALL = 'pip install ".[teacher]"'
 
 
-def require_teacher() -> None:
+def has_teacher_extra() -> bool:
     """Cheap: it imports neither library."""
-    if not all(map(find_spec, ("torch", "transformers"))):
+    return all(map(find_spec, ("torch", "transformers")))
+
+
+def require_teacher() -> None:
+    if not has_teacher_extra():
         raise UserError(
             f"This needs the teacher extra. In Neural KWIC's folder run: {_INSTALL}",
             f"この機能には追加パッケージ teacher が必要です。Neural KWIC のフォルダで次を実行してください: {_INSTALL}",

@@ -12,7 +12,8 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, aliased
 
-from neural_kwic.errors import UserError
+from neural_kwic.errors import SignInError, UserError
+from neural_kwic.store.accounts import AccountRow
 from neural_kwic.store.database import Database
 from neural_kwic.store.tables import NOBODY, JobRow, new_id
 from neural_kwic.work import Progress
@@ -92,6 +93,11 @@ class JobQueue:
     ) -> None:
         """Queue a job in the transaction that stores its subject. Set `changed` after it."""
         session.flush()
+        # Whatever is stored comes with a job, so nothing can outlive its owner's account.
+        if self.owner_id != NOBODY and not session.get(
+            AccountRow, self.owner_id, with_for_update={"read": True}
+        ):
+            raise SignInError("This account has been removed.", "このアカウントは削除されました。")
         session.add(
             JobRow(
                 id=job_id,

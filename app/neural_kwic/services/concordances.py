@@ -17,6 +17,7 @@ from neural_kwic.services.accounts.quotas import bytes_in, require_room
 from neural_kwic.services.jobs import describe_job
 from neural_kwic.services.labels.carrying import take_labels
 from neural_kwic.services.labels.log import change_row
+from neural_kwic.services.labels.sheet import Edit
 from neural_kwic.services.listing import described
 from neural_kwic.services.map_jobs import view_job_id
 from neural_kwic.services.options import MapOptions
@@ -82,6 +83,7 @@ def add_concordance(
     notes: Sequence[Note] = (),
     add_files: Callable[[ConcordanceFolder, ViewRow], None] | None = None,
     fingerprint: str | None = None,
+    labels: Sequence[Edit] = (),
 ) -> ConcordanceInfo:
     """Store the lines and start their first view. With no name, it takes its commonest key's.
 
@@ -110,8 +112,8 @@ def add_concordance(
             session.add(row)
             session.flush()
             add_view(workspace, session, view)
-            if carried.edits:
-                session.add(change_row(row.id, 1, "import", carried.edits))
+            if edits := [*labels, *carried.edits]:
+                session.add(change_row(row.id, 1, "import", edits))
     workspace.jobs.changed.set()
     return describe_concordance(workspace, row)
 

@@ -14,8 +14,7 @@ from neural_kwic.services.accounts.quotas import admit_job
 from neural_kwic.services.change.comparisons import add_comparison, open_comparison
 from neural_kwic.services.change.shares import Readable
 from neural_kwic.services.concordances import ConcordanceInfo, add_concordance, find_concordance
-from neural_kwic.services.facets import facet
-from neural_kwic.services.labels.carrying import carried_facets
+from neural_kwic.services.labels.carrying import copied_labels
 from neural_kwic.services.open_view import OpenView, Unit
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.store.comparisons import ComparisonRow
@@ -34,9 +33,9 @@ def copy_view(workspace: Workspace, view: OpenView) -> ConcordanceInfo:
         options.refine = False
         notes.append(
             Note(
-                f"Copied from a link that cuts contexts to {cut} characters. This map is the original's; "
+                f"Copied from a link that cuts contexts to {cut} characters. This map is the original's, and no record repeats it; "
                 "neighbours, suggestions and new maps come from the cut lines.",
-                f"文脈を前後 {cut} 文字に限った共有リンクからのコピーです。この地図は元のままですが、"
+                f"文脈を前後 {cut} 文字に限った共有リンクからのコピーです。この地図は元のもので、記録からは再現できません。"
                 "似た用例・ラベルの候補・新しい地図は、短くした文脈から計算します。",
             )
         )
@@ -54,14 +53,13 @@ def copy_view(workspace: Workspace, view: OpenView) -> ConcordanceInfo:
         notes,
         add_files,
         view.row.model_fingerprint,
+        copied_labels(view),
     )
 
 
 def _shown_lines(view: OpenView) -> Concordance:
-    """With labels as an export has them, from which they are read back in."""
     whole = view.concordance
     columns = [column.gather(view.rows) for column in whole.metadata]
-    columns += [facet(view, name).text().alias(name) for name in carried_facets(view)]
     if len(view) < len(whole):
         columns.append(pl.Series(_LINE_COLUMN, view.rows + 1).cast(pl.String))
     names = distinct(column.name for column in columns)

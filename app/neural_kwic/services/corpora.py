@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
+from neural_kwic.concordance.notes import Note
 from neural_kwic.corpus.build import Built, build_corpus
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.sources.files import list_files
@@ -17,6 +18,7 @@ from neural_kwic.jobs.coordinator import Job
 from neural_kwic.jobs.queue import Status
 from neural_kwic.jobs.workers import Workers
 from neural_kwic.services.accounts.quotas import admit_job, bytes_in, require_room
+from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.jobs import JobInfo
 from neural_kwic.services.listing import described
 from neural_kwic.services.schema import Message, Moment, Schema
@@ -24,7 +26,7 @@ from neural_kwic.services.workspace import Workspace
 from neural_kwic.settings import Settings
 from neural_kwic.store import pending
 from neural_kwic.store.corpora import CorpusFolder, CorpusRow
-from neural_kwic.store.tables import JobRow, new_id
+from neural_kwic.store.tables import NOBODY, JobRow, new_id
 from neural_kwic.work import Progress, no_progress
 
 _LONGEST_NAME = 200
@@ -176,11 +178,21 @@ def find_corpus(workspace: Workspace, id_or_name: str) -> CorpusRow:
     if found := [row for row in rows if row.id == name] or [r for r in rows if r.name == name]:
         return found[0]
     names = ", ".join(sorted(row.name for row in rows))
+    hint = Note(f"There are: {names}.", f"登録済み: {names}") if rows else no_corpora(workspace)
     raise NotFoundError(
-        f"There is no corpus “{name}”. " + (f"There are: {names}." if rows else "Add one first."),
-        f"「{name}」というコーパスはありません。"
-        + (f"登録済み: {names}" if rows else "先にコーパスを追加してください。"),
+        f"There is no corpus “{name}”. {hint.en}",
+        f"「{name}」というコーパスはありません。{hint.ja}",
     )
+
+
+def no_corpora(workspace: Workspace) -> Note:
+    """What to do about it."""
+    if workspace.owner_id == NOBODY and has_accounts(workspace):
+        return Note(
+            "To use an account's corpora, set NEURAL_KWIC_USER to its name.",
+            "アカウントのコーパスを使うには、NEURAL_KWIC_USER にユーザー名を設定してください。",
+        )
+    return Note("Add one first.", "先にコーパスを追加してください。")
 
 
 def open_corpus(workspace: Workspace, row: CorpusRow) -> Corpus:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from neural_kwic.encoder.extra import is_downloaded, require_teacher
+from neural_kwic.encoder.extra import has_teacher_extra, is_downloaded, require_teacher
 from neural_kwic.encoder.files import CONFIG_FILE
 from neural_kwic.encoder.folder import load_encoder
 from neural_kwic.errors import ForbiddenError, NotFoundError, UserError
@@ -54,11 +54,12 @@ def require_teacher_of(model: Path, owner_id: str) -> None:
     # Maps made in the caller's process find their models here, and should not wait for SQLAlchemy.
     from neural_kwic.store.tables import NOBODY
 
-    require_teacher()
-    if owner_id != NOBODY and not is_downloaded(load_encoder(model).config.teacher.name):
+    if owner_id == NOBODY:
+        require_teacher()
+    elif not (has_teacher_extra() and is_downloaded(load_encoder(model).config.teacher.name)):
         raise ForbiddenError(
-            "This server does not have the teacher model. Its operator can get it with `neural-kwic model fetch`.",
-            "このサーバーには教師モデルがありません。管理者が `neural-kwic model fetch` で導入できます。",
+            "This server does not have the teacher model. Ask its operator to run `neural-kwic model fetch`.",
+            "このサーバーには教師モデルがありません。管理者に導入（`neural-kwic model fetch`）を依頼してください。",
         )
 
 

@@ -68,7 +68,7 @@ def place_sentence(view: OpenView, request: PlacementRequest) -> Placement:
     line = _cut_at_key(view, request.sentence)
     table = lines_table([line])
     require_known_words(view.model, tokenise(table))
-    mean, vectors = view.model_space
+    mean, vectors = view.shown_space
     embedding = embed_lines(view.model, table, view.options.model_copy(update={"refine": False}))
     positions, cosines = nearest(vectors, centred(embedding, mean)[0], max(request.top, _VOTERS))
     voters = positions[:_VOTERS]

@@ -13,6 +13,7 @@ from neural_kwic.analysis.projections import Coordinates, Projection
 from neural_kwic.analysis.vectors import Rows, Vectors, centred, mean_vector
 from neural_kwic.concordance.reshape import extend_lines, extend_windows, shorten, shorten_windows
 from neural_kwic.concordance.table import Concordance
+from neural_kwic.encoder.folder import load_encoder
 from neural_kwic.errors import NotFoundError, NotReadyError, UserError
 from neural_kwic.services.jobs import await_job
 from neural_kwic.services.map_jobs import load_embeddings, view_job_id
@@ -52,7 +53,9 @@ class OpenView:
     def size(self) -> int:
         """About how many bytes it holds by now. Its concordance counts, as it keeps that alive."""
         held = list(vars(self).values())
-        held += [*self._coordinates.values(), *vars(self).get("model_space", ())]
+        held += self._coordinates.values()
+        held += [array for each in held if isinstance(each, tuple) for array in each]
+        held = list({id(each): each for each in held}.values())
         for parts in (*self._windows.values(), *self.facets.values()):
             held += vars(parts).values()
         return (
@@ -126,9 +129,15 @@ class OpenView:
     @cached_property
     def model_space(self) -> tuple[Vectors, Vectors]:
         """The mean of the model's own vectors, and those vectors centred on it."""
-        embeddings = self.embeddings(unrefined=True)
-        mean = mean_vector(embeddings)
-        return mean, centred(embeddings, mean, in_place=True)
+        return _centred_on_mean(self.embeddings(unrefined=True))
+
+    @cached_property
+    def shown_space(self) -> tuple[Vectors, Vectors]:
+        """The same, of no more text than is shown: a likeness to the rest would confirm guesses at it."""
+        if not self.context_characters:
+            return self.model_space
+        encoder = load_encoder(self.model)
+        return _centred_on_mean(encoder.embed(self.windows(), hide_key=self.options.hide_key))
 
     def has_coordinates(self, projection: Projection) -> bool:
         return self.folder.coordinates(self.row.layout_key, projection).exists()
@@ -167,6 +176,11 @@ class OpenView:
                 f"This view has no line {line}.", f"このビューに {line} 行目はありません。"
             )
         return positions
+
+
+def _centred_on_mean(embeddings: Vectors) -> tuple[Vectors, Vectors]:
+    mean = mean_vector(embeddings)
+    return mean, centred(embeddings, mean, in_place=True)
 
 
 def open_view(

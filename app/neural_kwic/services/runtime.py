@@ -15,6 +15,7 @@ from neural_kwic.analysis.vectors import centred
 from neural_kwic.jobs.coordinator import Coordinator, Job, Recipe
 from neural_kwic.jobs.workers import Pool, Workers
 from neural_kwic.services import corpora, map_jobs
+from neural_kwic.services.accounts.quotas import require_room
 from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.change.comparisons import make_comparison
 from neural_kwic.services.embeddings import embed_lines
@@ -78,7 +79,10 @@ def preparation(workspace: Workspace) -> Callable[[], None]:
 
 
 def _for_its_owner(recipe: Recipe, workspace: Workspace, job: Job, **arguments: Any) -> None:
-    recipe(workspace.of(job.owner_id), job, **arguments)
+    own = workspace.of(job.owner_id)
+    # The jobs before it may have used up the room that there was when it was queued.
+    require_room(own)
+    recipe(own, job, **arguments)
 
 
 def _warm_up(model: Path) -> None:

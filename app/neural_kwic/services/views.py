@@ -43,8 +43,8 @@ def find_view(workspace: Workspace, view_id: str) -> ViewRow:
         view = session.scalar(own.where(ViewRow.id == view_id))
     if view is None:
         raise NotFoundError(
-            "There is no such view. It may have been deleted.",
-            "そのビューは見つかりません。削除された可能性があります。",
+            "There is no such view. It may have been deleted. Someone else's opens only by its share link.",
+            "そのビューは見つかりません。削除された可能性があります。他の人のものは、共有リンクでのみ開けます。",
         )
     return view
 

@@ -10,8 +10,9 @@ from neural_kwic.store.tables import Table, new_id, now
 
 
 def account_name(typed: str) -> str:
-    """The same whatever its case, its width or its spaces."""
-    return " ".join(unicodedata.normalize("NFKC", typed).casefold().split())
+    """The same whatever its case, its width or its spaces, and when Excel has dropped its zeros."""
+    name = " ".join(unicodedata.normalize("NFKC", typed).casefold().split())
+    return name.lstrip("0") or "0" if name.isdecimal() else name
 
 
 class AccountRow(Table):

@@ -18,7 +18,7 @@ from neural_kwic.web.visitors import SESSION_SECRET, Visitor, please_sign_in
 
 _SIGN_IN_PATH = "/api/v1/session"
 _LARGEST_SIGN_IN = 10_000
-_LARGE_UPLOAD = 10 * 2**20
+_LARGE_BODY = 2**20
 # As many as a browser sends. The server has 40 threads for everyone.
 _REQUESTS_AT_ONCE = 6
 
@@ -57,9 +57,12 @@ class Gate:
             return await self.app(scope, receive, send)
         if visitor.is_stranger and not _is_open_to_strangers(request):
             return await error_response(request, please_sign_in())(scope, receive, send)
+        # Sign-ins take their turns once their bodies have arrived, or a stalled one would hold up a classroom.
+        if route_path(scope) == _SIGN_IN_PATH and not _body_is_over(request, _LARGEST_SIGN_IN):
+            return await self.app(scope, receive, send)
         key = visitor.account.id if visitor.account else visitor.address
-        # Reading a file takes several times its size in memory.
-        is_large = _body_is_over(request, _LARGE_UPLOAD)
+        # Reading a file or embedding lines takes many times its size in memory.
+        is_large = _body_is_over(request, _LARGE_BODY)
         turn = Semaphore(1 if is_large else _REQUESTS_AT_ONCE)
         async with self._turns.setdefault((key, is_large), turn):
             return await self.app(scope, receive, send)

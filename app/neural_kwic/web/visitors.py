@@ -31,8 +31,8 @@ class Visitor:
 
 def please_sign_in() -> SignInError:
     return SignInError(
-        "You are not signed in. Reload the page to sign in, or send a valid API token.",
-        "ログインしていません。ページを再読み込みしてログインするか、有効な API トークンを送ってください。",
+        "You are not signed in. A program needs a valid API token.",
+        "ログインしていません。（プログラムからは、有効な API トークンが必要です。）",
     )
 
 

@@ -11,7 +11,6 @@ from neural_kwic.store.labels import LabelChangeRow
 from neural_kwic.store.leftovers import TABLES
 from neural_kwic.store.tables import NOBODY, ConcordanceRow
 
-# What waits has not yet written its files, so this also bounds how far a quota is overshot.
 MOST_UNFINISHED_JOBS = 30
 
 

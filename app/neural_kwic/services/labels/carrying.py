@@ -12,8 +12,8 @@ from neural_kwic.concordance.table import Concordance
 from neural_kwic.errors import UserError
 from neural_kwic.services.labels.log import read_sheet
 from neural_kwic.services.labels.names import LABEL, MOST_COLUMNS, NAME_CHARACTERS, with_labels
-from neural_kwic.services.labels.sheet import EXCLUDED, NOTE, Edit, Header
-from neural_kwic.services.labels.visible import shows_notes
+from neural_kwic.services.labels.sheet import DRAW, EXCLUDED, NOTE, STRATUM, Edit, Header
+from neural_kwic.services.labels.visible import shows_notes, texts_of
 from neural_kwic.services.open_view import OpenView
 from neural_kwic.store.tables import new_id
 
@@ -32,6 +32,26 @@ def carried_facets(view: OpenView) -> list[str]:
     remarks = [EXCLUDED, NOTE] if shows_notes(view) else [EXCLUDED]
     labels = [LABEL + name for name in sheet.label_columns()]
     return labels + [name for name in remarks if sheet.column(name).texts.any()]
+
+
+def copied_labels(view: OpenView) -> list[Edit]:
+    """What gives a concordance of just this view's lines the sheet that its reader sees."""
+    sheet = read_sheet(view)
+    columns = [*sheet.label_columns().values(), sheet.column(EXCLUDED)]
+    if shows_notes(view):
+        columns.append(sheet.column(NOTE))
+    population = sheet.column(STRATUM).texts.astype(bool)
+    # A sample that was drawn from other lines too is no sample of these.
+    if population.any() and population[view.rows].sum() == population.sum():
+        columns += [sheet.column(DRAW), sheet.column(STRATUM)]
+    edits = []
+    for column in columns:
+        texts, header = texts_of(view, column), column.header
+        if not shows_notes(view):
+            header = header.model_copy(update={"labels": dict.fromkeys(header.labels, "")})
+            texts = texts.str.replace("(?s).+", "✓") if column.id == EXCLUDED else texts
+        edits.append(_filled(column.id, np.arange(len(view)), texts, header))
+    return [edit for edit in edits if edit.rows or edit.header != Header()]
 
 
 def take_labels(concordance: Concordance) -> Carried:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
@@ -13,6 +14,8 @@ from neural_kwic.web.dependencies import SIGNED_IN, CurrentVisitor, CurrentWorks
 from neural_kwic.web.visitors import SESSION_SECRET
 
 router = APIRouter(tags=["accounts"])
+# Threads of their own, so that a class signing in leaves the others to readers.
+_signing_in = CapacityLimiter(4)
 
 
 async def _account(visitor: CurrentVisitor, _: Annotated[object, SIGNED_IN]) -> AccountRow:
@@ -38,9 +41,11 @@ class NewPassword(Schema):
 
 
 @router.post("/session", status_code=204)
-def sign_in(request: Request, visitor: CurrentVisitor, typed: signing_in.SignIn) -> None:
+async def sign_in(request: Request, visitor: CurrentVisitor, typed: signing_in.SignIn) -> None:
     """Set the page's cookie. Programs send an API token instead."""
-    request.session[SESSION_SECRET] = signing_in.sign_in(visitor.server, typed, visitor.address)
+    request.session[SESSION_SECRET] = await to_thread.run_sync(
+        signing_in.sign_in, visitor.server, typed, visitor.address, limiter=_signing_in
+    )
 
 
 @router.delete("/session", status_code=204)
