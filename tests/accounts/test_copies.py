@@ -69,7 +69,10 @@ def test_a_copy_has_the_label_scheme_and_the_sample_though_no_line_is_labelled(l
             )
             assert kept == seen
         reasons = student.read(f"views/{own['id']}/values", facet="line.excluded")
-        assert (reasons["values"], reasons["excluded"]) == (["", "✓" if cut else "吸収"], [1])
+        assert (reasons["values"], reasons["codes"][:3]) == (
+            ["", "✓" if cut else "吸収"],
+            [0, 1, 0],
+        )
     columns = student.get(f"views/{own['id']}/labels/columns").text
     assert columns.index("食の定義") < columns.index("予定の定義") < columns.index("その他の定義")
 
