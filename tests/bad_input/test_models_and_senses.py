@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from neural_kwic.change.known import read_known
@@ -101,6 +101,7 @@ def test_bccwj_labels(saved, data):
 @given(
     damage.text_files(["lemma_id,lemma,reading,pos\n1,猫,ネコ,名詞\n2,ライト-light,ライト,名詞\n"])
 )
+@example(b"lemma_id,lemma,reading,pos\n,a,b,c")
 def test_lists_of_words(data):
     for parse in (parse_lemma_ids, lambda data: read_known(data, "lemma_id")):
         with result_or_message():

@@ -102,8 +102,8 @@ def read_fingerprint(folder: Path) -> str:
         header = _header(folder)
         if header["format"] > FORMAT:
             raise UserError(
-                f"The sense model in {folder} needs a newer Neural KWIC. Update it.",
-                f"{folder} の語義モデルには新しい Neural KWIC が必要です。更新してください。",
+                f"The sense model in {folder.name} needs a newer Neural KWIC. Update it.",
+                f"{folder.name} の語義モデルには新しい Neural KWIC が必要です。更新してください。",
             )
         return str(header["fingerprint"])
 
@@ -134,6 +134,10 @@ def parse_lemma_ids(data: bytes) -> pl.DataFrame:
             "The table of lemma ids needs the columns lemma_id, lemma, reading and pos.",
             "語彙素 ID の表には lemma_id・lemma・reading・pos の列が必要です。",
         )
+    if not table["lemma_id"].str.contains(r"^[0-9]{1,18}$").all():
+        raise UserError(
+            "Every lemma_id must be a whole number.", "lemma_id はすべて整数にしてください。"
+        )
     return with_every_attribute(table).select(pl.col("lemma_id").cast(pl.Int64), *WORD)
 
 
@@ -162,7 +166,9 @@ def _reading(folder: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, KeyError, SafetensorError, pl.exceptions.PolarsError) as error:
+        # Without paths, since a server sends the message to its users.
+        cause = error.strerror if isinstance(error, OSError) else error
         raise UserError(
-            f"{folder} is not a sense model, or is damaged ({error}).",
-            f"{folder} は語義モデルのフォルダではないか、壊れています（{error}）。",
+            f"{folder.name} is not a sense model, or is damaged ({cause}).",
+            f"{folder.name} は語義モデルのフォルダではないか、壊れています（{cause}）。",
         ) from error
