@@ -6,7 +6,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neural_kwic.concordance.join import document_ids
+from neural_kwic.concordance.documents import document_ids
 from neural_kwic.services.labels.carrying import take_labels
 from neural_kwic.text.windows import BOUNDARY, tokenise
 from tests.bad_input import damage

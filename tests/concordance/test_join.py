@@ -1,4 +1,5 @@
-from neural_kwic.concordance.join import document_ids, join
+from neural_kwic.concordance.documents import document_ids
+from neural_kwic.concordance.join import join
 from tests.concordance.samples import read
 
 

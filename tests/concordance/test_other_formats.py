@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neural_kwic.concordance.join import document_ids
+from neural_kwic.concordance.documents import document_ids
 from neural_kwic.concordance.read import read_concordance
 from neural_kwic.errors import UserError
 from tests.concordance.samples import quoted, read, shown, unquoted, workbook

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from neural_kwic.concordance.reshape import shorten
+from neural_kwic.concordance.shorten import shorten
 from neural_kwic.concordance.table import Concordance
 
 LINES = pl.DataFrame(

@@ -1,4 +1,4 @@
-"""Several concordances as one, and the documents that lines come from."""
+"""Several concordances as one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from neural_kwic.concordance.formats import CHUNAGON_IDS
+from neural_kwic.concordance.documents import document_ids, first_filled, named_columns
 from neural_kwic.concordance.limits import check_lines
 from neural_kwic.concordance.names import distinct, find_column, folded
 from neural_kwic.concordance.notes import Note
@@ -15,13 +15,7 @@ from neural_kwic.concordance.table import Concordance, stack
 
 SOURCE = "source"
 YEAR = "year"
-DOCUMENT = "document_number"
-"""In a corpus, where one file can hold many documents."""
-
 _YEARS = ("成立年", "出版年")
-# In order: Himawari, CQPweb, quanteda, AntConc, Sketch Engine, and tables that users make.
-_OTHER_IDS = ("Path", "Text ID", "docname", "File", "Reference", "document")
-_KH_CODER_HEADINGS = ["h1", "h2", "h3", "h4", "h5"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,7 @@ def join(named: Sequence[tuple[str, Concordance]]) -> Joined:
     added = {SOURCE: pl.Series(distinct(name for name, _ in named)).gather(source)}
     years = [find_column(metadata.columns, name) for name in _YEARS]
     if all(years):
-        added[YEAR] = _first_filled([metadata[name] for name in years if name])
+        added[YEAR] = first_filled([metadata[name] for name in years if name])
     names = distinct([*metadata.columns, *added])[metadata.width :]
     columns = [column.alias(name) for name, column in zip(names, added.values(), strict=True)]
     hits = _first_rows(Concordance(lines, metadata), source)
@@ -83,31 +77,6 @@ def _notes(names: list[str], overlapping: int, disputed: list[str]) -> tuple[Not
     return (joined, overlap, dispute)[: 1 + bool(overlapping) + bool(disputed)]
 
 
-def document_ids(concordance: Concordance) -> pl.Series | None:
-    """Each line's document, or null where that is unknown; None if no column tells."""
-    metadata = concordance.metadata
-    columns = _columns(metadata, CHUNAGON_IDS) + _columns(metadata, _OTHER_IDS)
-    if {"file", DOCUMENT} <= set(metadata.columns):
-        # With the file, since two corpora may be joined or compared.
-        numbered = pl.col("file") + "#" + pl.col(DOCUMENT).replace("", None)
-        columns.insert(0, metadata.select(numbered).to_series())
-    if set(_KH_CODER_HEADINGS) <= set(metadata.columns):
-        headings = metadata.select(pl.concat_str(_KH_CODER_HEADINGS, separator=".")).to_series()
-        columns.append(headings.replace(["0.0.0.0.0", "...."], ""))
-    if not columns:
-        return None
-    ids = _first_filled(columns).replace("", None)
-    return ids if ids.count() else None
-
-
-def _columns(metadata: pl.DataFrame, names: Sequence[str]) -> list[pl.Series]:
-    return [metadata[found] for name in names if (found := find_column(metadata.columns, name))]
-
-
-def _first_filled(columns: list[pl.Series]) -> pl.Series:
-    return pl.select(pl.coalesce(c.replace("", None) for c in columns).fill_null("")).to_series()
-
-
 def _stack_metadata(concordances: list[Concordance]) -> pl.DataFrame:
     """The union of the columns. `サンプルID` in one file is `サンプル ID` in another."""
     spellings: dict[str, str] = {}
@@ -134,7 +103,7 @@ def _first_rows(concordance: Concordance, source: NDArray[np.int64]) -> pl.Serie
     text = concordance.plain_lines()
     blank = pl.repeat("", len(concordance), eager=True)
     documents = document_ids(concordance)
-    positions = _columns(concordance.metadata, ["開始位置"])
+    positions = named_columns(concordance.metadata, ["開始位置"])
     hits = text.with_columns(
         source=source,
         document=blank if documents is None else documents.fill_null("").str.strip_chars(),

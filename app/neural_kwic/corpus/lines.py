@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from neural_kwic.concordance.join import DOCUMENT
+from neural_kwic.concordance.documents import DOCUMENT
 from neural_kwic.concordance.table import Concordance
 from neural_kwic.corpus.index import SPACE, Corpus, Gap
 from neural_kwic.corpus.layer import Positions, ranges

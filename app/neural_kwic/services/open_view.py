@@ -11,7 +11,8 @@ from neural_kwic.analysis.clusters import Clustering
 from neural_kwic.analysis.facets import Facet
 from neural_kwic.analysis.projections import Coordinates, Projection
 from neural_kwic.analysis.vectors import Rows, Vectors, centred, mean_vector
-from neural_kwic.concordance.reshape import extend_lines, extend_windows, shorten, shorten_windows
+from neural_kwic.concordance.reshape import extend_lines, extend_windows
+from neural_kwic.concordance.shorten import shorten, shorten_windows
 from neural_kwic.concordance.table import Concordance
 from neural_kwic.encoder.folder import load_encoder
 from neural_kwic.errors import NotFoundError, NotReadyError, UserError

@@ -11,7 +11,7 @@ from pydantic import Field
 from neural_kwic.analysis.cross_table import commonest
 from neural_kwic.analysis.facets import Facet
 from neural_kwic.analysis.group_distance import SHUFFLES, Difference, compare, holm
-from neural_kwic.concordance.join import document_ids
+from neural_kwic.concordance.documents import document_ids
 from neural_kwic.errors import UserError
 from neural_kwic.services.facets import facet
 from neural_kwic.services.groups import wording
