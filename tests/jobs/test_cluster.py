@@ -13,6 +13,7 @@ import pytest
 
 from neural_kwic.errors import UserError
 from neural_kwic.jobs.cluster import Cluster
+from neural_kwic.settings import Settings
 from tests.accounts.lab import PASSWORD
 from tests.change import texts
 from tests.jobs.kills import has_ended
@@ -54,7 +55,7 @@ def site(tmp_path_factory):
     one.data_dir = two.data_dir = folder / "data"
     with ExitStack() as running:
         # All at once, on an empty database, as `docker compose up` starts them.
-        scheduler, _ = (
+        scheduler, worker = (
             running.enter_context(Node(command, one.environment, folder))
             for command in ("scheduler", "worker")
         )
@@ -62,7 +63,13 @@ def site(tmp_path_factory):
             list(threads.map(running.enter_context, (one, two)))
         pool = running.enter_context(Cluster(address))
         wait_for(lambda: pool.count == 2)
-        yield SimpleNamespace(one=one, two=two, pool=pool, scheduler=scheduler)
+        yield SimpleNamespace(one=one, two=two, pool=pool, scheduler=scheduler, worker=worker)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:8786", "tcp://127.0.0.1", "tcp://127.0.0.1:99999"])
+def test_a_malformed_scheduler_address_is_refused_with_an_example(address):
+    with pytest.raises(ValueError, match="like tcp://"):
+        Settings(scheduler=address)
 
 
 def test_the_main_job_runs_on_the_cluster_and_shows_through_either_process(site):
@@ -111,6 +118,12 @@ def test_workers_give_way_and_the_cluster_keeps_no_result(site):
     assert site.pool.submit(lambda: psutil.Process().nice()).result() != psutil.Process().nice()
     tasks = lambda dask_scheduler: len(dask_scheduler.tasks)  # noqa: E731
     wait_for(lambda: site.pool._client.run_on_scheduler(tasks) == 0)
+
+
+def test_a_cluster_on_loopback_listens_nowhere_else(site):
+    processes = [site.scheduler.process, site.worker.process, *site.worker.process.children()]
+    sockets = [each for process in processes for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
 def test_a_tasks_error_comes_back_and_a_killed_worker_is_replaced(site):
