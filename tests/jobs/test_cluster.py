@@ -14,7 +14,7 @@ import pytest
 from neural_kwic.errors import UserError
 from neural_kwic.jobs.cluster import Cluster
 from neural_kwic.settings import Settings
-from tests.accounts.lab import PASSWORD
+from tests.accounts.lab import PASSWORD, new_user
 from tests.change import texts
 from tests.jobs.kills import has_ended
 from tests.jobs.traces import assert_no_strays, files_with, marked_lines
@@ -156,3 +156,16 @@ def test_a_sign_in_and_a_sign_out_through_one_process_hold_for_the_other(site):
     assert [each["view_id"] for each in site.one.api.read("concordances")] == [view["id"]]
     site.one.api.json("DELETE", "session")
     assert site.two.api.get("concordances").status_code == 401
+
+
+def test_requests_get_a_503_while_postgresql_is_away(site):
+    api = new_user(site.one)
+    postgresql().stop()
+    try:
+        for accept in ("application/json", "text/html"):
+            refused = api.get("concordances", headers={"Accept": accept})
+            assert refused.status_code == 503
+            assert "The database cannot be reached" in refused.text
+    finally:
+        postgresql().start()
+    assert api.read("concordances") == []

@@ -8,7 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from neural_kwic.concordance.limits import MAX_BYTES
-from neural_kwic.errors import UserError
+from neural_kwic.errors import UnavailableError, UserError
 from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.web.error_handlers import TOO_LARGE, error_response
@@ -51,10 +51,6 @@ class Guard:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request = Request(scope)
-        # The operator may make the first account while the server runs. That is never undone.
-        if not self._needs_login and await run_in_threadpool(has_accounts, self._workspace):
-            self._needs_login = True
-        request.state.needs_login = self._needs_login
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -66,12 +62,23 @@ class Guard:
                 headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
             await send(message)
 
-        answer = self.app
+        try:
+            answer = await self._answer_to(request)
+            await answer(scope, receive, send_with_headers)
+        except UnavailableError as error:
+            # Finding out who asks needs the database, and comes before the app's handlers.
+            await error_response(request, error)(scope, receive, send_with_headers)
+
+    async def _answer_to(self, request: Request) -> ASGIApp:
+        # The operator may make the first account while the server runs. That is never undone.
+        if not self._needs_login and await run_in_threadpool(has_accounts, self._workspace):
+            self._needs_login = True
+        request.state.needs_login = self._needs_login
         if refusal := _refusal(request):
-            answer = error_response(request, refusal, 403)
-        elif int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            answer = error_response(request, TOO_LARGE)
-        return await answer(scope, receive, send_with_headers)
+            return error_response(request, refusal, 403)
+        if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return error_response(request, TOO_LARGE)
+        return self.app
 
 
 def _refusal(request: Request) -> UserError | None:
