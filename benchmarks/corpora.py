@@ -29,7 +29,7 @@ from neural_kwic.corpus.form import Form
 from neural_kwic.corpus.index import Corpus, Gap
 from neural_kwic.corpus.lines import passage
 from neural_kwic.errors import NotFoundError
-from neural_kwic.services import corpora, corpus_search
+from neural_kwic.services import corpora, corpus_indexing, corpus_search
 from neural_kwic.services.jobs import await_job
 from neural_kwic.services.map_jobs import view_job_id
 from neural_kwic.services.options import MapOptions
@@ -84,7 +84,7 @@ def time_indexing(workspace: Workspace, name: str, paths: list[Path], metadata: 
     with suppress(NotFoundError):
         corpora.delete_corpus(workspace, corpora.find_corpus(workspace, name))
     with peak_memory(psutil.Process()) as memory:
-        seconds, _ = timed(corpora.add_corpus, workspace, name, paths, metadata)
+        seconds, _ = timed(corpus_indexing.add_corpus, workspace, name, paths, metadata)
     corpus = corpora.open_corpus(workspace, corpora.find_corpus(workspace, name))
     disk = sum(path.stat().st_size for path in corpus.folder.rglob("*") if path.is_file())
     rate, (plain, sampled) = len(corpus) / seconds, plain_rate(corpus)

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import delete
 
 from neural_kwic.errors import UserError
-from neural_kwic.services import corpora
+from neural_kwic.services import corpora, corpus_indexing
 from neural_kwic.services.concordances import add_example, delete_concordance, list_concordances
 from neural_kwic.services.map_jobs import projection_job_id, start_projection
 from neural_kwic.services.views import find_view
@@ -45,7 +45,7 @@ def test_adding_a_corpus_clears_away_one_that_was_killed(workspace, tmp_path):
     with dying(), pending.making(workspace.database, folder.path):
         folder.index.mkdir()
     with pytest.raises(UserError):
-        corpora.add_corpus(workspace, "a", [tmp_path / "missing.txt"])
+        corpus_indexing.add_corpus(workspace, "a", [tmp_path / "missing.txt"])
     assert not folder.path.exists()
 
 
@@ -104,7 +104,9 @@ def test_a_projection_that_starts_after_its_view_was_deleted_goes_with_its_files
 
 
 def test_work_that_outlives_a_deletion_cannot_bring_the_folder_back(workspace):
-    added = corpora.upload_corpus(workspace, "a", [("a.txt", io.BytesIO("猫が鳴く。".encode()))])
+    added = corpus_indexing.upload_corpus(
+        workspace, "a", [("a.txt", io.BytesIO("猫が鳴く。".encode()))]
+    )
     folder = corpora.corpus_folder(workspace, added.id)
     with pending.working_in(workspace.database, folder.path):
         corpora.delete_corpus(workspace, corpora.find_corpus(workspace, "a"))

@@ -22,7 +22,7 @@ def add(
     ] = None,
 ) -> None:
     """Index text, Aozora Bunko files, tables, CoNLL-U or short-unit TSV."""
-    from neural_kwic.services.corpora import add_corpus
+    from neural_kwic.services.corpus_indexing import add_corpus
     from neural_kwic.services.workspace import Workspace
     from neural_kwic.settings import Settings
 

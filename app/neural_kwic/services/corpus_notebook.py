@@ -9,7 +9,7 @@ import polars as pl
 from neural_kwic.concordance.read import Reading
 from neural_kwic.concordance.write import export_table, save_table
 from neural_kwic.corpus import spread
-from neural_kwic.services import corpora
+from neural_kwic.services import corpora, corpus_indexing
 from neural_kwic.services.corpus_search import Found, Search, find, sampling_note
 from neural_kwic.services.notebook import KwicMap, map_reading
 from neural_kwic.services.options import MapOptions
@@ -76,7 +76,9 @@ def add_corpus(
 ) -> corpora.CorpusInfo:
     """Index files, folders and archives. The result's `notes` name any that were left out."""
     table = Path(metadata) if metadata else None
-    return corpora.add_corpus(Workspace(Settings()), name, [*map(Path, paths)], table, text_column)
+    return corpus_indexing.add_corpus(
+        Workspace(Settings()), name, [*map(Path, paths)], table, text_column
+    )
 
 
 def list_corpora() -> list[corpora.CorpusInfo]:

@@ -14,7 +14,7 @@ from neural_kwic.analysis.projections import project
 from neural_kwic.analysis.vectors import centred
 from neural_kwic.jobs.coordinator import Coordinator, Job, Recipe
 from neural_kwic.jobs.workers import Pool, Workers
-from neural_kwic.services import corpora, map_jobs
+from neural_kwic.services import corpus_indexing, map_jobs
 from neural_kwic.services.accounts.quotas import require_room
 from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.change.comparisons import make_comparison
@@ -31,7 +31,7 @@ RECIPES: dict[str, Recipe] = {
     "projection": map_jobs.make_projection,
     "tags": map_jobs.make_tags,
     "senses": make_senses,
-    "corpus": corpora.index_uploads,
+    "corpus": corpus_indexing.index_uploads,
     "corpus senses": make_corpus_senses,
     "comparison": make_comparison,
 }

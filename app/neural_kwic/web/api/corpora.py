@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from neural_kwic.corpus.contents import Contents, contents
 from neural_kwic.corpus.index import Corpus
 from neural_kwic.corpus.lines import Passage, passage
-from neural_kwic.services import corpora, corpus_search
+from neural_kwic.services import corpora, corpus_indexing, corpus_search
 from neural_kwic.services.schema import Name, Schema
 from neural_kwic.store.corpora import CorpusRow
 from neural_kwic.web.api.concordances import LinkedConcordance, linked
@@ -67,7 +67,9 @@ def upload_corpus(
     """Start indexing. The corpus can be searched once its status is `ready`."""
     files = [(each.filename or "text", each.file) for each in upload.files]
     metadata = upload.metadata.file if upload.metadata else None
-    return corpora.upload_corpus(workspace, upload.name, files, metadata, upload.text_column)
+    return corpus_indexing.upload_corpus(
+        workspace, upload.name, files, metadata, upload.text_column
+    )
 
 
 router.add_api_route(
