@@ -101,7 +101,7 @@ def senses(bench: Bench) -> Iterator[Row]:
     bench.command("senses", "install", "--from", bench.input("data") / "wlsp")
     whole = lzma.decompress(_text(bench, "wikipedia_general").read_bytes()).decode()
     tab.open("/senses")
-    for title, text in (("**Senses**: tag", whole[:100]), ("Tag", whole[:300_000])):
+    for title, text in (("**Senses**: tag", whole[:100]), ("Tag", whole[:100_000])):
         path.write_text(text, encoding="utf-8")
         files = {"file": (path.name, text.encode())}
         rest, _ = timed(lambda files=files: api.post("senses/file", files=files).raise_for_status())

@@ -14,6 +14,7 @@ from neural_kwic.text.decoding import decode
 from tests.server import Server
 
 _SAME = "the same map"
+_UNSEPARATED_LINES = 25_000
 
 
 class Mapped(NamedTuple):
@@ -122,7 +123,8 @@ def wide(bench: Bench) -> Iterator[Row]:
 
 def unseparated(bench: Bench) -> Iterator[Row]:
     export = bench.scratch / "unseparated.csv"
-    export.write_bytes(decode(bench.input("large").read_bytes()).replace("|", "").encode("utf-16"))
+    rows = decode(bench.input("large").read_bytes()).split("\n")[: 1 + _UNSEPARATED_LINES]
+    export.write_bytes("\n".join(rows).replace("|", "").encode("utf-16"))
     yield from _rows(bench, through_each(bench, export), " without word separators")
 
 
