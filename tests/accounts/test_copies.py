@@ -73,8 +73,8 @@ def test_a_copy_has_the_label_scheme_and_the_sample_though_no_line_is_labelled(l
             ["", "✓" if cut else "吸収"],
             [0, 1, 0],
         )
-    columns = student.get(f"views/{own['id']}/labels/columns").text
-    assert columns.index("食の定義") < columns.index("予定の定義") < columns.index("その他の定義")
+    scheme = student.read(f"views/{own['id']}/labels/summary", column="語義")["labels"]
+    assert [each["note"] for each in scheme] == ["食の定義", "予定の定義", "その他の定義"]
 
 
 def test_a_cut_link_does_not_confirm_a_guess_at_what_it_hides(lab, teacher):
