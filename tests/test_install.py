@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -28,5 +29,6 @@ def test_an_installed_copy_runs_the_main_job_from_another_folder(tmp_path, kind)
     with Server(tmp_path, command, PYTHONPATH=path, NEURAL_KWIC_WORKERS="1") as server:
         added = server.api.json("POST", "concordances/example")
         assert server.api.settled(added["view_id"])["projections"]["tsne"]["status"] == "ready"
-        for url in (added["url"], f"{server.url}/static/js/view/main.js"):
+        script = re.search(r'src="([^"]+/view/main.js)"', server.api.get(added["url"]).text)[1]
+        for url in (added["url"], script):
             assert server.api.get(url).status_code == 200

@@ -126,4 +126,4 @@ def test_behind_a_proxy_with_https_the_cookie_is_secure_and_links_are_public(lab
     browser = stranger(lab, Origin="https://lab.example", **proxy)
     assert sign_in(browser, new_account(lab)).headers["set-cookie"].endswith("; secure")
     page = browser.get(f"{lab.url}/sign-in")
-    assert '"https://lab.example/static/' in page.text
+    assert '"https://lab.example/assets-' in page.text

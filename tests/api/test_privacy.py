@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 
@@ -26,6 +28,14 @@ def test_a_link_from_another_site_opens_the_page_but_a_frame_does_not(api, shouk
     assert page.status_code == 200
     assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
     assert api.get(shouka["url"], headers=link | {"Sec-Fetch-Dest": "iframe"}).status_code == 403
+
+
+def test_browsers_keep_the_scripts_and_none_of_the_text(api, shouka):
+    page = api.get(shouka["url"])
+    script = api.get(re.search(r'src="([^"]+)"', page.text)[1])
+    assert "immutable" in script.headers["cache-control"]
+    for reply in (page, api.get(f"views/{shouka['id']}/export.csv")):
+        assert reply.headers["cache-control"] == "no-store"
 
 
 def test_a_share_link_reads_its_view_until_it_is_revoked(api, shouka):

@@ -56,8 +56,11 @@ class Pool(ABC):
 class Workers(Pool):
     """Processes start with the first task, and again after one of them is killed."""
 
-    def __init__(self, count: int, prepare: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, count: int, prepare: Callable[[], None] | None = None, *, gives_way: bool = False
+    ) -> None:
         self.count = count
+        self._gives_way = gives_way
         self._prepare = prepare
         self._lock = threading.Lock()
         self._closed = False
@@ -68,7 +71,7 @@ class Workers(Pool):
             self.count,
             initializer=_start_worker,
             # Still pickled, or its libraries would start their threads before the priority drops.
-            initargs=(os.getpid(), pickle.dumps(self._prepare)),
+            initargs=(os.getpid(), pickle.dumps(self._prepare), self._gives_way),
             env=_ENVIRONMENT,
         )
         return executor
@@ -104,11 +107,12 @@ def warm_up(pickled: bytes) -> None:
     gc.freeze()
 
 
-def _start_worker(parent: int, prepare: bytes) -> None:
+def _start_worker(parent: int, prepare: bytes, gives_way: bool) -> None:
     # Ctrl+C reaches the whole process group; the parent decides when workers stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    give_way()
+    if gives_way:
+        give_way()
     warm_up(prepare)
 
 

@@ -59,7 +59,10 @@ def _start_pool(workspace: Workspace) -> Pool:
         from neural_kwic.jobs.cluster import Cluster
 
         return Cluster(settings.scheduler)
-    workers = Workers(worker_count(workspace), preparation(workspace))
+    # On a laptop the map is what its user waits for, and must not yield to every other program.
+    workers = Workers(
+        worker_count(workspace), preparation(workspace), gives_way=has_accounts(workspace)
+    )
     # Any task starts the processes, which then warm up while the user looks for a file.
     workers.submit(int)
     return workers

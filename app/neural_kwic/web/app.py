@@ -1,15 +1,12 @@
 """Puts the web application together."""
 
-import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
-from neural_kwic.resources import resource_folder
 from neural_kwic.services.runtime import running_jobs
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.web.api import (
@@ -37,6 +34,7 @@ from neural_kwic.web.pages import concordances as concordance_pages
 from neural_kwic.web.pages import corpora as corpus_pages
 from neural_kwic.web.pages import senses as sense_pages
 from neural_kwic.web.proxy import PublicAddress
+from neural_kwic.web.static_files import mount_static_files
 
 _API_ROUTERS = [
     concordances.router,
@@ -94,9 +92,7 @@ def create_app(workspace: Workspace, is_public: bool) -> FastAPI:
         app.include_router(router, prefix="/api/v1")
     for router in _PAGE_ROUTERS:
         app.include_router(router)
-    # Some Windows registries call .js plain text, and browsers then refuse the modules.
-    mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(directory=resource_folder("static")), name="static")
+    mount_static_files(app)
 
     @app.get("/healthz", tags=["server"])
     async def check_health() -> dict[str, str]:

@@ -14,6 +14,7 @@ from neural_kwic.services.accounts.credentials import SESSION_LIFETIME, account_
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.web.error_handlers import error_response
 from neural_kwic.web.proxy import route_path
+from neural_kwic.web.static_files import STATIC_PREFIX
 from neural_kwic.web.visitors import SESSION_SECRET, Visitor, please_sign_in
 
 _SIGN_IN_PATH = "/api/v1/session"
@@ -49,7 +50,7 @@ class Gate:
         self._turns: WeakValueDictionary[tuple[str, bool], Semaphore] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or route_path(scope).startswith(("/static/", "/healthz")):
+        if scope["type"] != "http" or route_path(scope).startswith((STATIC_PREFIX, "/healthz")):
             return await self.app(scope, receive, send)
         request = Request(scope)
         visitor = request.state.visitor = await self._identify(request)

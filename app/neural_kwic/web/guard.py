@@ -13,6 +13,7 @@ from neural_kwic.services.accounts.roster import has_accounts
 from neural_kwic.services.workspace import Workspace
 from neural_kwic.web.error_handlers import TOO_LARGE, error_response
 from neural_kwic.web.proxy import route_path
+from neural_kwic.web.static_files import STATIC_PREFIX
 
 MAX_BODY_BYTES = MAX_BYTES + 2**20
 DOCS_PATH = "/docs"
@@ -50,16 +51,19 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        request = Request(scope)
+        request, path = Request(scope), route_path(scope)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                is_docs = route_path(scope) == DOCS_PATH
+                is_docs = path == DOCS_PATH
                 headers["Content-Security-Policy"] = _DOCS_POLICY if is_docs else _POLICY
-                # Licensed text stays out of the browser's cache; scripts are checked for upgrades.
-                headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
+                # Licensed text stays out of the browser's cache.
+                is_lasting = path.startswith(STATIC_PREFIX) and "etag" in headers
+                headers["Cache-Control"] = (
+                    "max-age=31536000, immutable" if is_lasting else "no-store"
+                )
             await send(message)
 
         try:

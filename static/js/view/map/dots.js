@@ -6,39 +6,56 @@ const UNSELECTED = channels(UNCOUNTED);
 const SELECTED_GREY = "#8a8880";
 const GREYS = [OTHER, UNCOUNTED];
 
-export function paintDots(context, camera, { points, codes, colours, selected }, radius) {
+export function paintDots(context, camera, scene, radius) {
+  const { codes, colours, selected } = scene;
   const { width, height } = context.canvas;
-  const ratio = width / camera.width;
   const image = context.createImageData(width, height);
   const pixels = image.data.fill(255);
-  const { reach, offsets, covers } = disc(radius * ratio, width);
+  const { reach, offsets, covers } = disc((radius * width) / camera.width, width);
   const palette = colours.map((colour) =>
     channels(selected && GREYS.includes(colour) ? SELECTED_GREY : colour),
   );
-  const [originLeft, originTop] = camera.toScreen(0, 0).map((part) => part * ratio);
-  const scale = camera.scale * ratio;
 
-  function stamp(at, [red, green, blue]) {
-    const left = Math.round(originLeft + points.x[at] * scale);
-    const top = Math.round(originTop - points.y[at] * scale);
-    if (left < reach || top < reach || left >= width - reach || top >= height - reach) return;
-    const centre = 4 * (top * width + left);
+  function stamp(centre, colour) {
     for (let part = 0; part < offsets.length; part++) {
-      const pixel = centre + offsets[part];
-      pixels[pixel] += (red - pixels[pixel]) * covers[part];
-      pixels[pixel + 1] += (green - pixels[pixel + 1]) * covers[part];
-      pixels[pixel + 2] += (blue - pixels[pixel + 2]) * covers[part];
+      const pixel = 4 * centre + offsets[part];
+      pixels[pixel] += (colour[0] - pixels[pixel]) * covers[part];
+      pixels[pixel + 1] += (colour[1] - pixels[pixel + 1]) * covers[part];
+      pixels[pixel + 2] += (colour[2] - pixels[pixel + 2]) * covers[part];
     }
   }
 
-  const count = points.x.length;
-  if (selected) for (let at = 0; at < count; at++) if (!selected[at]) stamp(at, UNSELECTED);
-  // Files are often sorted by a column. A prime stride keeps its last value from covering the rest.
-  for (let step = 0; step < count; step++) {
-    const at = (step * 1000003) % count;
-    if (!selected || selected[at]) stamp(at, palette[codes[at]]);
+  const shown = topmostPoints(scene, camera, width, height, reach);
+  for (const isChosen of selected ? [false, true] : [true]) {
+    for (let centre = 0; centre < shown.length; centre++) {
+      const at = shown[centre];
+      if (at < 0 || (selected && Boolean(selected[at]) !== isChosen)) continue;
+      stamp(centre, isChosen ? palette[codes[at]] : UNSELECTED);
+    }
   }
   context.putImageData(image, 0, 0);
+}
+
+/** For each pixel, the one point to stamp there, or -1. A large map has many points to a pixel. */
+function topmostPoints({ points: { x, y }, selected }, camera, width, height, margin) {
+  const ratio = width / camera.width;
+  const [originLeft, originTop] = camera.toScreen(0, 0).map((part) => part * ratio + 0.5);
+  const scale = camera.scale * ratio;
+  const shown = new Int32Array(width * height).fill(-1);
+  const ranks = new Int32Array(width * height);
+  for (let at = 0; at < x.length; at++) {
+    const left = originLeft + x[at] * scale;
+    const top = originTop - y[at] * scale;
+    if (left < margin || top < margin || left >= width - margin || top >= height - margin) continue;
+    const pixel = (top | 0) * width + (left | 0);
+    // Files are often sorted by a column. A scrambled rank keeps its last value from covering the rest.
+    const rank = (Math.imul(at, 0x9e3779b1) >>> 16) + (selected?.[at] ? 65536 : 0);
+    if (rank >= ranks[pixel]) {
+      ranks[pixel] = rank;
+      shown[pixel] = at;
+    }
+  }
+  return shown;
 }
 
 /** The pixels of a soft-edged dot: their offsets from its centre, and how much it covers each. */
