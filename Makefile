@@ -7,7 +7,7 @@ run: .venv/app-installed
 	$(BIN)/neural-kwic serve $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev-installed node_modules
 	$(BIN)/ruff check .
