@@ -55,3 +55,8 @@ class DiskFullError(UserError):
 
 class UnavailableError(UserError):
     """The database cannot be reached just now."""
+
+
+def deleted_meanwhile() -> NotFoundError:
+    """Another request deleted it after this one had found its row."""
+    return NotFoundError("This has been deleted.", "これは削除されました。")

@@ -17,7 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import Executable, text
 
 from neural_kwic.disk import sync_names
-from neural_kwic.errors import NotFoundError
+from neural_kwic.errors import deleted_meanwhile
 from neural_kwic.store.corpora import close_deleted_corpora
 from neural_kwic.store.database import PENDING_DIR, Database
 from neural_kwic.store.leftovers import TABLES, unneeded
@@ -44,7 +44,7 @@ def working_in(database: Database, folder: Path) -> Iterator[None]:
             yield
         except Exception as error:
             if _has_no_row(database, folder):
-                raise NotFoundError("This has been deleted.", "これは削除されました。") from error
+                raise deleted_meanwhile() from error
             raise
 
 

@@ -23,6 +23,7 @@ from neural_kwic.errors import (
     TooManyError,
     UnavailableError,
     UserError,
+    deleted_meanwhile,
 )
 from neural_kwic.web.language import language_of
 from neural_kwic.web.rendering import page, sign_in_url
@@ -73,9 +74,7 @@ def _handle(request: Request, error: Exception) -> Response:
         case FileNotFoundError() if Path(error.filename or "").is_relative_to(
             visitor_of(request).server.root
         ):
-            # Another request deleted it after this one had found its row.
-            deleted = NotFoundError("This has been deleted.", "これは削除されました。")
-            return error_response(request, deleted)
+            return error_response(request, deleted_meanwhile())
     raise error
 
 
